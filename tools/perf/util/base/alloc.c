@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/base/alloc.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2UL << 20)
+
+static void *checked(void *p)
+{
+	if (!p) {
+		fputs("perf-brbe: out of memory\n", stderr);
+		_exit(1);
+	}
+	return p;
+}
+
+void *xmalloc(size_t size)
+{
+	return checked(malloc(MAX(size, 1)));
+}
+
+void *xcalloc(size_t nr, size_t size)
+{
+	return checked(calloc(MAX(nr, 1), MAX(size, 1)));
+}
+
+void *xreallocarray(void *old, size_t nr, size_t size)
+{
+	return checked(reallocarray(old, MAX(nr, 1), MAX(size, 1)));
+}
+
+char *xstrdup(const char *s)
+{
+	return checked(strdup(s));
+}
+
+char *xstrndup(const char *s, size_t len)
+{
+	return checked(strndup(s, len));
+}
+
+char *xvasprintf(const char *fmt, va_list args)
+{
+	char *s;
+
+	return checked(vasprintf(&s, fmt, args) < 0 ? NULL : s);
+}
+
+char *xasprintf(const char *fmt, ...)
+{
+	va_list args;
+	char *s;
+
+	va_start(args, fmt);
+	s = xvasprintf(fmt, args);
+	va_end(args);
+	return s;
+}
+
+void *xcalloc_huge(size_t size)
+{
+	size_t whole = ALIGN_UP(size, HUGE_PAGE);
+	void *p = checked(aligned_alloc(HUGE_PAGE, whole));
+
+	madvise(p, whole, MADV_HUGEPAGE);
+	return memset(p, 0, size);
+}

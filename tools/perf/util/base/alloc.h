@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Allocation that cannot fail: running out of memory ends the process with status 1. */
+#ifndef BRBE_BASE_ALLOC_H
+#define BRBE_BASE_ALLOC_H
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "util/base/types.h"
+
+#define __allocates __attribute__((returns_nonnull, warn_unused_result))
+
+void *xmalloc(size_t size) __allocates;
+void *xcalloc(size_t nr, size_t size) __allocates;
+void *xreallocarray(void *old, size_t nr, size_t size) __allocates;
+char *xstrdup(const char *s) __allocates;
+char *xstrndup(const char *s, size_t len) __allocates;
+char *xasprintf(const char *fmt, ...) __printf(1, 2) __allocates;
+char *xvasprintf(const char *fmt, va_list args) __printf(1, 0) __allocates;
+/* Zeroed memory on huge pages where the kernel offers them. Release it with free(). */
+void *xcalloc_huge(size_t size) __allocates;
+
+static inline void freep(void *owner)
+{
+	free(*(void **)owner);
+}
+
+#define __autofree __cleanup(freep)
+
+#endif

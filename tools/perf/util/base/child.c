@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/base/child.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define STATUS_SIGNALLED 128
+
+static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+static volatile sig_atomic_t running;
+
+/* The terminal sends its signals to the child as well.  */
+static void on_signal(int signal, siginfo_t *info, void *context __maybe_unused)
+{
+	int saved = errno;
+
+	if (running && info->si_code != SI_KERNEL && info->si_pid != running)
+		kill(running, signal);
+	errno = saved;
+}
+
+struct brbe_err *child__start(char *const *argv, pid_t *ret)
+{
+	const struct sigaction action = { .sa_sigaction = on_signal,
+					  .sa_flags = SA_SIGINFO | SA_RESTART };
+	posix_spawnattr_t attr;
+	sigset_t held, before;
+	int error;
+
+	sigemptyset(&held);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		sigaddset(&held, passed_on[i]);
+	sigprocmask(SIG_BLOCK, &held, &before);
+	signal(SIGCHLD, SIG_DFL);
+	posix_spawnattr_init(&attr);
+	posix_spawnattr_setsigmask(&attr, &before);
+	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
+	error = posix_spawn(ret, argv[0], NULL, &attr, argv, environ);
+	posix_spawnattr_destroy(&attr);
+	running = error ? 0 : *ret;
+	/* Only now, so that the child inherits what we were started with, as under nohup. */
+	for (size_t i = 0; !error && i < ARRAY_SIZE(passed_on); i++)
+		sigaction(passed_on[i], &action, NULL);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	errno = error;
+	return error ? brbe_err__errno("%s: cannot run", argv[0]) : NULL;
+}
+
+bool child__ended(pid_t pid, u64 nsec, int *ret_status)
+{
+	struct timespec patience = { (time_t)(nsec / NSEC_PER_SEC), (long)(nsec % NSEC_PER_SEC) };
+	sigset_t held, before;
+	int status = 0;
+	bool ended;
+
+	sigemptyset(&held);
+	sigaddset(&held, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &held, &before);
+	ended = waitpid(pid, &status, WNOHANG) ||
+		(sigtimedwait(&held, NULL, &patience) > 0 && waitpid(pid, &status, WNOHANG));
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (!ended)
+		return false;
+	running = 0;
+	*ret_status =
+		WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+	return true;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A checked cursor over little-endian bytes from a file.
+ *
+ * Reading past the end gives 0 or NULL, and sets overrun for good. So a parser reads all its
+ * fields and checks once.
+ */
+#ifndef BRBE_BASE_CURSOR_H
+#define BRBE_BASE_CURSOR_H
+
+#include "util/base/types.h"
+
+struct cursor {
+	const u8 *pos;
+	size_t left;
+	bool overrun;
+};
+
+static inline struct cursor cursor__over(const void *data, size_t size)
+{
+	return (struct cursor){ .pos = data, .left = size };
+}
+
+static inline const u8 *cursor__take(struct cursor *cur, u64 size)
+{
+	const u8 *start = cur->pos;
+
+	if (unlikely(size > cur->left || cur->overrun)) {
+		cur->overrun = true;
+		cur->left = 0;
+		return NULL;
+	}
+	cur->pos += size;
+	cur->left -= size;
+	return start;
+}
+
+/* For a count that comes from the file. */
+static inline const u8 *cursor__take_array(struct cursor *cur, u64 nr, u64 size)
+{
+	u64 total;
+
+	return cursor__take(cur, __builtin_mul_overflow(nr, size, &total) ? U64_MAX : total);
+}
+
+static inline u16 cursor__u16(struct cursor *cur)
+{
+	const u8 *p = cursor__take(cur, sizeof(u16));
+
+	return p ? load_u16(p) : 0;
+}
+
+static inline u32 cursor__u32(struct cursor *cur)
+{
+	const u8 *p = cursor__take(cur, sizeof(u32));
+
+	return p ? load_u32(p) : 0;
+}
+
+static inline u64 cursor__u64(struct cursor *cur)
+{
+	const u8 *p = cursor__take(cur, sizeof(u64));
+
+	return p ? load_u64(p) : 0;
+}
+
+#endif

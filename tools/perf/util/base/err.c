@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/base/err.h"
+
+#include <errno.h>
+
+#include "util/base/alloc.h"
+
+#define FORMATTED(fmt)                          \
+	({                                      \
+		va_list args_;                  \
+		char *text_;                    \
+		va_start(args_, fmt);           \
+		text_ = xvasprintf(fmt, args_); \
+		va_end(args_);                  \
+		text_;                          \
+	})
+
+static struct brbe_err *wrap(char *text, bool usage)
+{
+	struct brbe_err *err = xmalloc(sizeof(*err));
+
+	err->text = text;
+	err->usage = usage;
+	return err;
+}
+
+struct brbe_err *brbe_err__new(const char *fmt, ...)
+{
+	return wrap(FORMATTED(fmt), false);
+}
+
+struct brbe_err *brbe_err__usage(const char *fmt, ...)
+{
+	return wrap(FORMATTED(fmt), true);
+}
+
+struct brbe_err *brbe_err__errno(const char *fmt, ...)
+{
+	int code = errno;
+	char *what __autofree = FORMATTED(fmt);
+
+	return brbe_err__new("%s: %s", what, strerror(code));
+}
+
+struct brbe_err *brbe_err__prefix(struct brbe_err *err, const char *prefix)
+{
+	if (err) {
+		char *rest __autofree = err->text;
+
+		err->text = xasprintf("%s: %s", prefix, rest);
+	}
+	return err;
+}
+
+void brbe_err__free(struct brbe_err *err)
+{
+	if (err)
+		free(err->text);
+	free(err);
+}
+
+void diag__warn(const struct diag *diag, const char *fmt, ...)
+{
+	char *text __autofree = FORMATTED(fmt);
+
+	if (diag->warn)
+		diag->warn(text);
+}
+
+struct brbe_err *diag__tolerate(const struct diag *diag, struct brbe_err *err)
+{
+	if (!err || diag->strict)
+		return err;
+	diag__warn(diag, "%s", err->text);
+	brbe_err__free(err);
+	return NULL;
+}

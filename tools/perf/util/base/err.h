@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Errors and warnings as values.
+ *
+ * A function that can fail returns NULL or an error, which its caller then owns. The text names
+ * the file, the cause and the remedy.
+ */
+#ifndef BRBE_BASE_ERR_H
+#define BRBE_BASE_ERR_H
+
+#include "util/base/types.h"
+
+struct brbe_err {
+	char *text;
+	bool usage; /* the command line is at fault, not the input */
+};
+
+#define __fresh_err __attribute__((returns_nonnull, warn_unused_result))
+
+struct brbe_err *brbe_err__new(const char *fmt, ...) __printf(1, 2) __fresh_err;
+struct brbe_err *brbe_err__usage(const char *fmt, ...) __printf(1, 2) __fresh_err;
+/* Appends ": " and the text of errno. */
+struct brbe_err *brbe_err__errno(const char *fmt, ...) __printf(1, 2) __fresh_err;
+/* Puts "prefix: " in front. NULL stays NULL. */
+struct brbe_err *brbe_err__prefix(struct brbe_err *err, const char *prefix);
+void brbe_err__free(struct brbe_err *err);
+DEFINE_CLEANUP(struct brbe_err, brbe_err__free)
+
+/* Returns the error, if there is one. Locals must clean up after themselves. */
+#define TRY(call)                               \
+	do {                                    \
+		struct brbe_err *err_ = (call); \
+		if (err_)                       \
+			return err_;            \
+	} while (0)
+
+/* Where warnings go. A zeroed one drops them. */
+struct diag {
+	void (*warn)(const char *text);
+	bool strict;
+};
+
+void diag__warn(const struct diag *diag, const char *fmt, ...) __printf(2, 3);
+/* Takes an error that work can go on after. Returns it if strict; else warns and returns NULL. */
+struct brbe_err *diag__tolerate(const struct diag *diag, struct brbe_err *err);
+
+#endif

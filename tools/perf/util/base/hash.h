@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A hash table of fixed-size entries, kept in the order of their insertion.
+ *
+ * An entry is a struct whose first member is "key". Keys are compared as bytes, so they have
+ * no padding, and their size is a multiple of 8. Inserting moves the entries.
+ */
+#ifndef BRBE_BASE_HASH_H
+#define BRBE_BASE_HASH_H
+
+#include "util/base/types.h"
+
+struct hash {
+	size_t key_size, entry_size;
+	size_t nr;
+	char *entries;
+	u32 *slots; /* an entry's index plus 1, or 0 */
+	size_t nr_slots;
+};
+
+#define HASH_OF(type) \
+	((struct hash){ .key_size = sizeof(((type *)0)->key), .entry_size = sizeof(type) })
+
+/* NULL if the key is absent. */
+void *hash__find(const struct hash *hash, const void *key);
+/* Adds a zeroed entry if the key is absent. */
+void *hash__get(struct hash *hash, const void *key) __attribute__((returns_nonnull));
+/* Reorders the entries. They can still be found afterwards. */
+void hash__sort(struct hash *hash, int (*compare)(const void *, const void *, void *), void *arg);
+/* Leaves an empty table that can be used again. */
+void hash__exit(struct hash *hash);
+
+static inline void *hash__at(const struct hash *hash, size_t index)
+{
+	return hash->entries + index * hash->entry_size;
+}
+
+static inline size_t hash__index(const struct hash *hash, const void *entry)
+{
+	return ((const char *)entry - hash->entries) / hash->entry_size;
+}
+
+/* Folds one word into a hash value. All bits of the result are usable. */
+static inline u64 hash__mix(u64 state, u64 word)
+{
+	unsigned __int128 product = (unsigned __int128)(state ^ word) * 0x9e3779b97f4a7c15ULL;
+
+	return (u64)product ^ (u64)(product >> 64);
+}
+
+#define hash__for_each(type, entry, hash)           \
+	for (type *entry = (void *)(hash)->entries; \
+	     entry && (void *)entry < hash__at(hash, (hash)->nr); entry++)
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/base/parse.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+bool str__starts_with(const char *s, const char *prefix)
+{
+	return !strncmp(s, prefix, strlen(prefix));
+}
+
+bool str__ends_with(const char *s, const char *suffix)
+{
+	size_t len = strlen(s), tail = strlen(suffix);
+
+	return len >= tail && !strcmp(s + len - tail, suffix);
+}
+
+bool parse__u64(const char *text, u64 *ret)
+{
+	char *end;
+
+	if (!isdigit((u8)text[0]))
+		return false;
+	errno = 0;
+	*ret = strtoull(text, &end, tolower((u8)text[1]) == 'x' ? 16 : 10);
+	return !errno && !*end;
+}
+
+bool parse__seconds(const char *text, u64 *ret)
+{
+	u64 scale = NSEC_PER_SEC;
+	char *rest;
+
+	if (!isdigit((u8)text[0]))
+		return false;
+	*ret = strtoull(text, &rest, 10);
+	if (*ret >= U64_MAX / scale)
+		return false;
+	*ret *= scale;
+	if (*rest == '.')
+		for (rest++; isdigit((u8)*rest) && (scale /= 10); rest++)
+			*ret += (*rest - '0') * scale;
+	return !*rest;
+}
+
+void strlist__split(struct strlist *list, const char *text)
+{
+	const char *start = text;
+	int depth = 0;
+
+	for (const char *p = text;; p++) {
+		if (!*p || (*p == ',' && !depth)) {
+			if (p > start)
+				vec__push(&list->all, xstrndup(start, p - start));
+			if (!*p)
+				return;
+			start = p + 1 + strspn(p + 1, " ");
+		} else if (*p == '(' || (*p == '<' && strchr(p, '>'))) {
+			depth++;
+		} else if (depth && (*p == ')' || *p == '>')) {
+			depth--;
+		}
+	}
+}
+
+bool strlist__has(const struct strlist *list, const char *s)
+{
+	vec__for_each(item, &list->all)
+		if (s && !strcmp(*item, s))
+			return true;
+	return false;
+}
+
+void strlist__exit(struct strlist *list)
+{
+	vec__for_each(item, &list->all)
+		free(*item);
+	vec__exit(&list->all);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds the innermost of many address ranges, which may nest. A zeroed index is empty. */
+#ifndef BRBE_BASE_SPANS_H
+#define BRBE_BASE_SPANS_H
+
+#include "util/base/vec.h"
+
+struct span {
+	u64 start, end; /* end is excluded */
+	void *value;
+	u32 order; /* of insertion */
+	u32 outer; /* index plus 1 of the span that is open where this one starts, or 0 */
+};
+
+struct spans {
+	VEC(struct span) all;
+};
+
+/* Empty ranges are dropped. Of two with one start, the later one is the inner one. */
+void spans__add(struct spans *spans, u64 start, u64 end, void *value);
+/* Call once, between the last spans__add() and the first spans__find(). */
+void spans__seal(struct spans *spans);
+void *spans__find(const struct spans *spans, u64 addr);
+void spans__exit(struct spans *spans);
+
+#endif

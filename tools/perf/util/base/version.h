@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The release. */
+#ifndef BRBE_BASE_VERSION_H
+#define BRBE_BASE_VERSION_H
+
+#define BRBE_VERSION "0.1.0"
+
+#endif
