@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* perf record's -j names, to and from attr.branch_sample_type. */
+#ifndef BRBE_PERFDATA_BRANCH_FILTER_H
+#define BRBE_PERFDATA_BRANCH_FILTER_H
+
+#include "util/base/err.h"
+
+/* As in perf, levels alone mean any type. */
+struct brbe_err *branch_filter__parse(const char *text, u64 *ret);
+/* "any,u". The caller frees it. */
+char *branch_filter__text(u64 filter);
+
+#endif

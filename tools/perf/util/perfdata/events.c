@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/events.h"
+
+#include "util/base/parse.h"
+
+#define BEFORE_ID (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+#define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)
+#define TYPE_FILTERS                                                                           \
+	(PERF_SAMPLE_BRANCH_ANY_CALL | PERF_SAMPLE_BRANCH_ANY_RETURN |                         \
+	 PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_COND | PERF_SAMPLE_BRANCH_IND_JUMP | \
+	 PERF_SAMPLE_BRANCH_CALL | PERF_SAMPLE_BRANCH_ABORT_TX)
+
+struct event_id {
+	u64 key;
+	size_t index;
+};
+
+void events__init(struct events *events, struct strpool *names)
+{
+	*events = (struct events){ .by_id = HASH_OF(struct event_id), .names = names };
+}
+
+void events__exit(struct events *events)
+{
+	vec__exit(&events->all);
+	hash__exit(&events->by_id);
+}
+
+/* With several kinds of core, the upper half of a generic event's config names the PMU. */
+static u32 generic_config(const struct perf_event_attr *attr)
+{
+	return attr->config;
+}
+
+/* For recordings that do not name their events. */
+static char *default_name(const struct perf_event_attr *attr)
+{
+	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
+						"cache-misses", "branches",	"branch-misses" };
+	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
+						"context-switches" };
+
+	if (attr->type == PERF_TYPE_HARDWARE && generic_config(attr) < ARRAY_SIZE(hardware))
+		return xstrdup(hardware[generic_config(attr)]);
+	if (attr->type == PERF_TYPE_SOFTWARE && attr->config < ARRAY_SIZE(software))
+		return xstrdup(software[attr->config]);
+	if (attr->type == PERF_TYPE_RAW)
+		return xasprintf("r%llx", attr->config);
+	return xasprintf("type%u/config=%#llx/", attr->type, attr->config);
+}
+
+struct brbe_err *events__add(struct events *events, struct cursor attr, struct cursor ids)
+{
+	struct event event = {};
+	char *name __autofree = NULL;
+
+	if (attr.overrun || attr.left < PERF_ATTR_SIZE_VER0)
+		return brbe_err__new("an event's attributes are cut short; record again");
+	if (events->all.nr == EVENTS_MAX)
+		return brbe_err__new("more than %d events, which is the limit", EVENTS_MAX);
+	memcpy(&event.attr, attr.pos, MIN(attr.left, sizeof(event.attr)));
+	name = default_name(&event.attr);
+	event.name = strpool__add(events->names, name);
+	while (ids.left >= sizeof(u64)) {
+		u64 id = cursor__u64(&ids);
+		struct event_id *entry = hash__get(&events->by_id, &id);
+
+		entry->index = events->all.nr;
+	}
+	vec__push(&events->all, event);
+	return NULL;
+}
+
+struct event *events__by_id(const struct events *events, u64 id)
+{
+	const struct event_id *entry = hash__find(&events->by_id, &id);
+
+	return entry ? &events->all.items[entry->index] : NULL;
+}
+
+/* The events of one recording agree on where the id is, so the first one tells. */
+struct event *events__of(const struct events *events, const struct record *record)
+{
+	struct cursor body = record__body(record);
+	u64 type, words = 0, id;
+
+	if (events->all.nr <= 1)
+		return events->all.items;
+	type = events->all.items->attr.sample_type;
+	if (!(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)))
+		return events->all.items;
+	if (!(type & PERF_SAMPLE_IDENTIFIER))
+		words = __builtin_popcountll(
+			type & (record->type == PERF_RECORD_SAMPLE ? BEFORE_ID : AFTER_ID));
+	cursor__take(&body,
+		     record->type == PERF_RECORD_SAMPLE ? 8 * words : body.left - 8 * (words + 1));
+	id = cursor__u64(&body);
+	/* Records that perf makes up itself have id 0. */
+	return events__by_id(events, id) ?: id ? NULL : events->all.items;
+}
+
+bool events__all_timed(const struct events *events)
+{
+	vec__for_each(event, &events->all)
+		if (!event->attr.sample_id_all || !(event->attr.sample_type & PERF_SAMPLE_TIME))
+			return false;
+	return true;
+}
+
+bool event__has_branches(const struct event *event)
+{
+	return event->attr.sample_type & PERF_SAMPLE_BRANCH_STACK;
+}
+
+bool event__is_emulated(const struct event *event)
+{
+	return event->attr.type == PERF_TYPE_HARDWARE && event->attr.config1 == EMULATED_MAGIC;
+}
+
+bool event__is_exact(const struct event *event)
+{
+	return event__is_emulated(event) && (event->attr.config2 & EMULATED_EXACT);
+}
+
+bool event__is_call_stack(const struct event *event)
+{
+	return event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
+
+/* perf inject leaves the filter at 0 on the stacks that it makes from a trace. */
+bool event__has_all_types(const struct event *event)
+{
+	u64 filter = event->attr.branch_sample_type;
+
+	return !event__is_call_stack(event) &&
+	       ((filter & PERF_SAMPLE_BRANCH_ANY) || !(filter & TYPE_FILTERS));
+}
+
+bool event__is_biased(const struct event *event)
+{
+	/* Arm's PMU offers the same two events under names and numbers of its own. */
+	static const char *const names[] = { "cycles", "cpu-cycles", "cpu_cycles", "instructions",
+					     "inst_retired" };
+
+	if (event__is_exact(event))
+		return false;
+	if (event->attr.type == PERF_TYPE_HARDWARE)
+		return generic_config(&event->attr) <= PERF_COUNT_HW_INSTRUCTIONS;
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (event__is_named(event, names[i]))
+			return true;
+	return false;
+}
+
+static bool names_start(const char *full, const char *name)
+{
+	return str__starts_with(full, name) && strchr(":/,", full[strlen(name)]);
+}
+
+bool event__is_named(const struct event *event, const char *name)
+{
+	const char *slash = strchr(event->name, '/');
+
+	return names_start(event->name, name) || (slash && names_start(slash + 1, name));
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A recording's samples in the order of their times, as perf script gives them.
+ *
+ * Memory follows how far the file is out of order, not its size.
+ */
+#ifndef BRBE_PERFDATA_ORDERED_H
+#define BRBE_PERFDATA_ORDERED_H
+
+#include "util/perfdata/recording.h"
+
+struct ordered {
+	const struct recording *rec;
+	struct records records;
+	size_t next_chunk;
+	VEC(struct moment) heap; /* samples that were seen and not yet given, earliest first */
+	u8 *copy;		 /* of a record that lies outside the window */
+};
+
+struct ordered ordered__over(const struct recording *rec);
+/* The sample is valid until the next call. After false, ask ordered__error(). */
+bool ordered__next(struct ordered *ordered, struct sample *ret);
+struct brbe_err *ordered__error(const struct ordered *ordered);
+void ordered__exit(struct ordered *ordered);
+
+#endif

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/recording.h"
+
+#include "util/base/parse.h"
+#include "util/perfdata/header.h"
+#include "util/perfdata/scan.h"
+
+static enum cpu_arch arch_of(const struct recording *rec)
+{
+	const char *name = rec->features.arch;
+
+	if (!name)
+		return recording__is_emulated(rec) ? CPU_ARCH_ARM64 : CPU_ARCH_UNKNOWN;
+	if (!strcmp(name, "aarch64") || !strcmp(name, "arm64"))
+		return CPU_ARCH_ARM64;
+	if (str__starts_with(name, "x86") || (name[0] == 'i' && str__ends_with(name, "86")))
+		return CPU_ARCH_X86;
+	return CPU_ARCH_OTHER;
+}
+
+static struct brbe_err *load(struct recording *rec, const char *path, const struct diag *diag)
+{
+	struct brbe_err *damage __cleanup(brbe_err__freep) = NULL;
+
+	TRY(source__open(&rec->source, path));
+	TRY(header__read(rec, &damage));
+	TRY(scan__run(rec, &damage));
+	rec->arch = arch_of(rec);
+	if (!damage)
+		return NULL;
+	if (!rec->nr_samples)
+		return brbe_err__new("%s, and no sample is whole; copy or record it again",
+				     damage->text);
+	if (diag->strict)
+		return brbe_err__new(
+			"%s; copy or record it again, or drop --strict to use what is whole",
+			damage->text);
+	diag__warn(diag, "%s: %s; using the %llu whole samples (copy or record it again for all)",
+		   rec->name, damage->text, rec->nr_samples);
+	return NULL;
+}
+
+struct brbe_err *recording__open(const char *path, struct strpool *names, const struct diag *diag,
+				 struct recording **ret)
+{
+	struct recording *rec __cleanup(recording__freep) = xcalloc(1, sizeof(*rec));
+
+	rec->name = strpool__add(names, strcmp(path, "-") ? path : "standard input");
+	rec->source.fd = -1;
+	events__init(&rec->events, names);
+	features__init(&rec->features);
+	TRY(brbe_err__prefix(load(rec, path, diag), rec->name));
+	*ret = TAKE(rec);
+	return NULL;
+}
+
+void recording__free(struct recording *rec)
+{
+	if (!rec)
+		return;
+	source__close(&rec->source);
+	events__exit(&rec->events);
+	features__exit(&rec->features);
+	vec__exit(&rec->sideband);
+	vec__exit(&rec->chunks);
+	free(rec);
+}
+
+bool recording__next_sample(const struct recording *rec, struct records *records,
+			    struct sample *ret)
+{
+	struct record record;
+
+	while (records__next(records, &record))
+		if (record.type == PERF_RECORD_SAMPLE && !sample__parse(&rec->events, &record, ret))
+			return true;
+	return false;
+}
+
+bool recording__is_emulated(const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all)
+		if (event__is_emulated(event))
+			return true;
+	return false;
+}
+
+struct brbe_err *recording__need_branches(const struct recording *rec)
+{
+	bool asked = false;
+
+	if (rec->nr_entries)
+		return NULL;
+	vec__for_each(event, &rec->events.all)
+		asked |= event__has_branches(event);
+	if (!asked)
+		return brbe_err__new(
+			"%s: no branch stacks in this recording; record with 'perf record -j any,u,save_type', or with 'perf brbe record --emulate' on a machine without BRBE",
+			rec->name);
+	if (!rec->nr_samples)
+		return brbe_err__new(
+			"%s: no samples in this recording; record a longer run, or lower the period with -c",
+			rec->name);
+	return brbe_err__new(
+		"%s: every branch stack is empty; widen the filter (-j any,u), and check the machine with 'perf brbe doctor'",
+		rec->name);
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An open perf.data, in file or pipe mode.
+ *
+ * Opening reads all but the branch entries, and cuts the data into chunks that threads can
+ * read on their own. After that nothing in it changes.
+ */
+#ifndef BRBE_PERFDATA_RECORDING_H
+#define BRBE_PERFDATA_RECORDING_H
+
+#include "arch/insn.h"
+#include "util/perfdata/features.h"
+#include "util/perfdata/sample.h"
+#include "util/perfdata/sideband.h"
+
+/* Whole records. */
+struct chunk {
+	u64 start, end;
+	u64 min_time; /* of the samples in it and in all later chunks */
+};
+
+struct recording {
+	const char *name; /* for messages */
+	struct source source;
+	u64 data_start, data_end;
+	bool pipe_mode, compressed;
+	bool timed;    /* records take effect in the order of their times, not of the file */
+	bool in_order; /* the samples' times never fall */
+	enum cpu_arch arch;
+	struct events events;
+	struct features features;
+	VEC(struct sideband) sideband; /* in the order in which it takes effect */
+	VEC(struct chunk) chunks;
+	u64 nr_samples, nr_entries, nr_lost;
+	u64 first_time, last_time;
+	u64 max_depth;
+};
+
+/*
+ * "-" is standard input. Names go into the pool, which must outlive the recording. A damaged
+ * file gives what is whole, unless diag is strict.
+ */
+struct brbe_err *recording__open(const char *path, struct strpool *names, const struct diag *diag,
+				 struct recording **ret);
+void recording__free(struct recording *rec);
+DEFINE_CLEANUP(struct recording, recording__free)
+
+/* Steps to the next whole sample. Damaged ones were reported on opening. */
+bool recording__next_sample(const struct recording *rec, struct records *records,
+			    struct sample *ret);
+bool recording__is_emulated(const struct recording *rec);
+/* An error that says why there is no branch entry, and how to record some. */
+struct brbe_err *recording__need_branches(const struct recording *rec);
+
+/* When a record takes effect. Ties go by the offset. */
+struct moment {
+	u64 time, offset;
+};
+
+static inline struct moment recording__moment(const struct recording *rec, u64 time, u64 offset)
+{
+	return (struct moment){ rec->timed ? time : 0, offset };
+}
+
+static inline int moment__compare(struct moment a, struct moment b)
+{
+	return CMP(a.time, b.time) ?: CMP(a.offset, b.offset);
+}
+
+#endif

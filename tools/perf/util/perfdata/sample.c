@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/sample.h"
+
+static void skip_counter_values(struct cursor *cur, u64 format)
+{
+	u64 nr = format & PERF_FORMAT_GROUP ? cursor__u64(cur) : 1;
+	u64 times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
+		    !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+	u64 words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & READ_FORMAT_LOST);
+
+	cursor__take(cur, 8 * times);
+	cursor__take_array(cur, nr, 8 * words);
+}
+
+static void read_branch_stack(struct cursor *cur, u64 filter, struct sample *ret)
+{
+	ret->nr_entries = cursor__u64(cur);
+	/* Some kernels leave hw_idx out of an empty stack. */
+	if (!ret->nr_entries)
+		return;
+	if (filter & PERF_SAMPLE_BRANCH_HW_INDEX)
+		cursor__u64(cur);
+	ret->entries = cursor__take_array(cur, ret->nr_entries, BRANCH_ENTRY_SIZE);
+	if (filter & SAMPLE_BRANCH_COUNTERS)
+		cursor__take_array(cur, ret->nr_entries, sizeof(u64));
+}
+
+static u64 word_if(struct cursor *cur, u64 present)
+{
+	return present ? cursor__u64(cur) : 0;
+}
+
+const char *sample__parse(const struct events *events, const struct record *record,
+			  struct sample *ret)
+{
+	struct cursor cur = record__body(record);
+	struct event *event = events__of(events, record);
+	u64 type;
+
+	if (!event)
+		return "sample of an unknown event";
+	type = event->attr.sample_type;
+	*ret = (struct sample){ .event = event, .offset = record->offset, .pid = -1, .tid = -1 };
+
+	word_if(&cur, type & PERF_SAMPLE_IDENTIFIER);
+	ret->ip = word_if(&cur, type & PERF_SAMPLE_IP);
+	if (type & PERF_SAMPLE_TID) {
+		ret->pid = (s32)cursor__u32(&cur);
+		ret->tid = (s32)cursor__u32(&cur);
+	}
+	ret->time = word_if(&cur, type & PERF_SAMPLE_TIME);
+	word_if(&cur, type & PERF_SAMPLE_ADDR);
+	word_if(&cur, type & PERF_SAMPLE_ID);
+	word_if(&cur, type & PERF_SAMPLE_STREAM_ID);
+	word_if(&cur, type & PERF_SAMPLE_CPU);
+	if (type & PERF_SAMPLE_PERIOD)
+		ret->period = cursor__u64(&cur);
+	else if (!event->attr.freq)
+		ret->period = event->attr.sample_period;
+	if (cur.overrun)
+		return "sample cut short";
+	if (!(type & PERF_SAMPLE_BRANCH_STACK))
+		return NULL;
+
+	if (type & PERF_SAMPLE_READ)
+		skip_counter_values(&cur, event->attr.read_format);
+	if (type & PERF_SAMPLE_CALLCHAIN)
+		cursor__take_array(&cur, cursor__u64(&cur), sizeof(u64));
+	if (type & PERF_SAMPLE_RAW)
+		cursor__take(&cur, cursor__u32(&cur));
+	read_branch_stack(&cur, event->attr.branch_sample_type, ret);
+	return cur.overrun ? "branch stack cut short" : NULL;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A sample record, as far as its branch stack. */
+#ifndef BRBE_PERFDATA_SAMPLE_H
+#define BRBE_PERFDATA_SAMPLE_H
+
+#include "util/brbe-decoder/brbe-decoder.h"
+#include "util/perfdata/events.h"
+
+/* Fields that the event does not sample are 0; pid and tid are then -1. */
+struct sample {
+	struct event *event;
+	u64 offset; /* of the record in its source */
+	u64 ip, time, period;
+	s32 pid, tid;
+	u64 nr_entries;
+	const u8 *entries; /* newest first, inside the record */
+};
+
+/* Returns NULL, or what is wrong with the record. */
+const char *sample__parse(const struct events *events, const struct record *record,
+			  struct sample *ret);
+
+static inline struct brbe_entry sample__entry(const struct sample *sample, u64 index)
+{
+	const u8 *p = sample->entries + index * BRANCH_ENTRY_SIZE;
+
+	return (struct brbe_entry){ load_u64(p), load_u64(p + 8), load_u64(p + 16) };
+}
+
+static inline bool sample__has(const struct sample *sample, u64 field)
+{
+	return sample->event->attr.sample_type & field;
+}
+
+static inline bool brbe_entry__is_padding(const struct brbe_entry *entry)
+{
+	return !(entry->from | entry->to);
+}
+
+#endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/scan.h"
+
+#include "util/perfdata/inflate.h"
+
+#define CHUNK_SIZE (2ULL << 20)
+#define EVENT_UPDATE_NAME 2
+
+struct scan {
+	struct recording *rec;
+	struct brbe_err **damage;
+};
+
+static void damaged(struct scan *scan, u64 offset, const char *what)
+{
+	if (!*scan->damage)
+		*scan->damage = brbe_err__new("offset %#llx%s: %s", offset,
+					      scan->rec->compressed ? " (unpacked)" : "", what);
+}
+
+static void add_sample(struct scan *scan, const struct record *record)
+{
+	struct recording *rec = scan->rec;
+	struct chunk *chunk = vec__last(&rec->chunks);
+	struct sample sample;
+	const char *fault = sample__parse(&rec->events, record, &sample);
+
+	if (unlikely(fault)) {
+		damaged(scan, record->offset, fault);
+		return;
+	}
+	sample.event->nr_samples++;
+	sample.event->nr_entries += sample.nr_entries;
+	sample.event->period_sum += sample.period;
+	rec->nr_samples++;
+	rec->nr_entries += sample.nr_entries;
+	rec->max_depth = MAX(rec->max_depth, sample.nr_entries);
+	rec->in_order &= sample.time >= rec->last_time;
+	rec->first_time = MIN(rec->first_time, sample.time);
+	rec->last_time = MAX(rec->last_time, sample.time);
+	chunk->min_time = MIN(chunk->min_time, sample.time);
+}
+
+/* In pipe mode an event comes as a record: its attributes, which hold their size, then ids. */
+static struct brbe_err *add_event(struct recording *rec, struct cursor body)
+{
+	struct cursor attr = body;
+	u32 size;
+
+	cursor__u32(&attr);
+	size = cursor__u32(&attr) ?: PERF_ATTR_SIZE_VER0;
+	attr = cursor__over(cursor__take(&body, size), size);
+	attr.overrun = body.overrun;
+	return events__add(&rec->events, attr, body);
+}
+
+static void update_event(struct recording *rec, struct cursor body)
+{
+	u64 what = cursor__u64(&body);
+	struct event *event = events__by_id(&rec->events, cursor__u64(&body));
+
+	if (event && what == EVENT_UPDATE_NAME && body.left)
+		event->name = strpool__addn(rec->events.names, (const char *)body.pos, body.left);
+}
+
+static struct brbe_err *add_other(struct scan *scan, const struct record *record)
+{
+	struct recording *rec = scan->rec;
+	struct cursor body = record__body(record);
+	struct sideband side;
+
+	if (record__is_sideband(record)) {
+		if (sideband__parse(&rec->events, record, &side))
+			vec__push(&rec->sideband, side);
+		else
+			damaged(scan, record->offset, "mapping or task record cut short");
+	} else if (record->type == PERF_RECORD_LOST) {
+		cursor__u64(&body);
+		rec->nr_lost += cursor__u64(&body);
+	} else if (record->type == PERF_RECORD_LOST_SAMPLES) {
+		rec->nr_lost += cursor__u64(&body);
+	} else if (record->type == RECORD_HEADER_ATTR && rec->pipe_mode) {
+		return add_event(rec, body);
+	} else if (record->type == RECORD_FEATURE) {
+		u64 id = cursor__u64(&body);
+
+		features__parse(&rec->features, &rec->events, id, body);
+	} else if (record->type == RECORD_BUILD_ID) {
+		features__add_build_id(&rec->features, &rec->events, record);
+	} else if (record->type == RECORD_EVENT_UPDATE) {
+		update_event(rec, body);
+	}
+	return NULL;
+}
+
+/* Swaps the source for an unpacked copy, in which what was read so far keeps its offsets. */
+static struct brbe_err *unpack(struct scan *scan, struct records *records, u64 offset)
+{
+	struct recording *rec = scan->rec;
+
+	if (rec->compressed) {
+		damaged(scan, offset, "a compressed record inside another");
+		return NULL;
+	}
+	records__exit(records);
+	TRY(inflate__source(&rec->source, offset, rec->data_end, scan->damage));
+	rec->compressed = true;
+	rec->data_end = rec->source.size;
+	*records = records__over(&rec->source, offset, rec->data_end);
+	return NULL;
+}
+
+static struct brbe_err *read_records(struct scan *scan)
+{
+	struct recording *rec = scan->rec;
+	struct records records __cleanup(records__exit) =
+		records__over(&rec->source, rec->data_start, rec->data_end);
+	struct record record;
+
+	while (records__next(&records, &record)) {
+		if (!rec->chunks.nr || record.offset - vec__last(&rec->chunks)->start >= CHUNK_SIZE)
+			vec__push(&rec->chunks,
+				  (struct chunk){ .start = record.offset, .min_time = U64_MAX });
+		if (likely(record.type == PERF_RECORD_SAMPLE))
+			add_sample(scan, &record);
+		else if (record__is_compressed(&record))
+			TRY(unpack(scan, &records, record.offset));
+		else
+			TRY(add_other(scan, &record));
+		vec__last(&rec->chunks)->end = records.pos;
+	}
+	if (records.stop == RECORDS_CUT)
+		damaged(scan, records.pos, "cut off inside a record");
+	else if (records.stop == RECORDS_DAMAGED)
+		damaged(scan, records.pos, "damaged: what follows is not a record");
+	rec->data_end = records.pos;
+	return records__error(&records);
+}
+
+static int by_time(const void *left, const void *right)
+{
+	const struct sideband *a = left, *b = right;
+
+	return CMP(a->time, b->time) ?: CMP(a->offset, b->offset);
+}
+
+struct brbe_err *scan__run(struct recording *rec, struct brbe_err **damage)
+{
+	struct scan scan = { rec, damage };
+
+	rec->in_order = true;
+	rec->first_time = U64_MAX;
+	TRY(read_records(&scan));
+	if (!rec->events.all.nr)
+		damaged(&scan, rec->data_end, "cut off before its first event");
+	rec->first_time = MIN(rec->first_time, rec->last_time);
+	rec->timed = events__all_timed(&rec->events);
+	if (rec->timed)
+		vec__sort(&rec->sideband, by_time);
+	for (size_t i = rec->chunks.nr; i-- > 1;)
+		rec->chunks.items[i - 1].min_time =
+			MIN(rec->chunks.items[i - 1].min_time, rec->chunks.items[i].min_time);
+	return NULL;
+}

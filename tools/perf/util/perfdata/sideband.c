@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/sideband.h"
+
+#define TRAILER                                                                        \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
+	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+
+bool record__is_sideband(const struct record *record)
+{
+	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2 ||
+	       record->type == PERF_RECORD_COMM || record->type == PERF_RECORD_FORK;
+}
+
+/* With sample_id_all, a record ends in those fields of a sample that identify it. */
+static void read_trailer(const struct events *events, const struct record *record,
+			 struct sideband *ret)
+{
+	const struct event *event = events__of(events, record) ?: events->all.items;
+	struct cursor body = record__body(record);
+	u64 type = event && event->attr.sample_id_all ? event->attr.sample_type & TRAILER : 0;
+
+	cursor__take(&body, body.left - 8ULL * __builtin_popcountll(type));
+	ret->id_pid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&body) : ret->pid;
+	ret->id_tid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&body) : ret->tid;
+	ret->time = type & PERF_SAMPLE_TIME ? cursor__u64(&body) : 0;
+}
+
+static void read_map(struct cursor *cur, struct sideband *ret)
+{
+	ret->map.start = cursor__u64(cur);
+	ret->map.len = cursor__u64(cur);
+	ret->map.file_off = cursor__u64(cur);
+	if (ret->type == PERF_RECORD_MMAP)
+		return;
+	if (ret->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+		const u8 *id = cursor__take(cur, 4 + BUILD_ID_MAX);
+
+		if (id)
+			ret->map.build_id = build_id__from(id + 4, id[0]);
+	} else {
+		ret->map.major = cursor__u32(cur);
+		ret->map.minor = cursor__u32(cur);
+		ret->map.inode = cursor__u64(cur);
+		ret->map.generation = cursor__u64(cur);
+	}
+	ret->map.prot = cursor__u32(cur);
+	ret->map.flags = cursor__u32(cur);
+}
+
+bool sideband__parse(const struct events *events, const struct record *record, struct sideband *ret)
+{
+	struct cursor cur = record__body(record);
+
+	memset(ret, 0, sizeof(*ret));
+	ret->type = record->type;
+	ret->misc = record->misc;
+	ret->offset = record->offset;
+	ret->pid = (s32)cursor__u32(&cur);
+	if (record->type == PERF_RECORD_FORK) {
+		ret->parent.pid = (s32)cursor__u32(&cur);
+		ret->tid = (s32)cursor__u32(&cur);
+		ret->parent.tid = (s32)cursor__u32(&cur);
+	} else {
+		ret->tid = (s32)cursor__u32(&cur);
+		if (sideband__is_map(ret))
+			read_map(&cur, ret);
+		ret->name = strpool__addn(events->names, (const char *)cur.pos, cur.left);
+	}
+	read_trailer(events, record, ret);
+	return !cur.overrun;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/base/alloc.h"
+#include "util/perfdata/format.h"
+
+/* On such a boundary the kernel can map a large folio with one entry. */
+#define WINDOW_ALIGN (2ULL << 20)
+
+struct brbe_err *spool__open(struct out **ret)
+{
+	const char *dir = getenv("TMPDIR");
+	char *path __autofree = NULL;
+	int fd;
+
+	/* /tmp is often held in memory. */
+	if (!dir || !*dir)
+		dir = access("/var/tmp", W_OK) ? "/tmp" : "/var/tmp";
+	path = xasprintf("%s/perf-brbe.XXXXXX", dir);
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd < 0)
+		return brbe_err__errno("cannot make a temporary file in %s (set TMPDIR)", dir);
+	unlink(path);
+	*ret = out__new(fd, "temporary file (set TMPDIR to a folder with room)");
+	return NULL;
+}
+
+struct brbe_err *spool__finish(struct out *spool, struct source *source)
+{
+	TRY(out__flush(spool));
+	source__close(source);
+	*source = (struct source){ .fd = spool->fd, .size = out__offset(spool) };
+	spool->fd = -1;
+	return NULL;
+}
+
+void spool__free(struct out *spool)
+{
+	if (spool && spool->fd >= 0)
+		close(spool->fd);
+	free(spool);
+}
+
+static struct brbe_err *copy_stream(struct source *source)
+{
+	struct out *spool __cleanup(spool__freep) = NULL;
+	char buf[64 << 10];
+	ssize_t n;
+
+	TRY(spool__open(&spool));
+	while (!spool->error && (n = read(source->fd, buf, sizeof(buf)))) {
+		if (n < 0 && errno == EINTR)
+			continue;
+		if (n < 0)
+			return brbe_err__errno("cannot read");
+		/* A foreign stream may never end, and its first bytes are enough to refuse it. */
+		if (!out__offset(spool) && n >= 8 && load_u64(buf) != PERF_MAGIC) {
+			out__write(spool, buf, n);
+			break;
+		}
+		out__write(spool, buf, n);
+	}
+	return spool__finish(spool, source);
+}
+
+struct brbe_err *source__open(struct source *source, const char *path)
+{
+	struct stat st;
+
+	source->fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) :
+					 fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+	if (source->fd < 0 && errno == ENOENT)
+		return brbe_err__new(
+			"no such file; make a recording with 'perf brbe record', or name one with -i");
+	if (source->fd < 0 && errno == EACCES)
+		return brbe_err__new(
+			"permission denied; perf lets only the user who recorded read a file, so chown it");
+	if (source->fd < 0 || fstat(source->fd, &st))
+		return brbe_err__errno("cannot open");
+	if (S_ISDIR(st.st_mode))
+		return brbe_err__new(
+			"is a directory; name a perf.data file (record without --threads)");
+	if (isatty(source->fd))
+		return brbe_err__new("is a terminal; pipe a recording in, or name one with -i");
+	source->size = st.st_size;
+	return S_ISREG(st.st_mode) ? NULL : copy_stream(source);
+}
+
+void source__close(struct source *source)
+{
+	if (source->fd >= 0)
+		close(source->fd);
+	source->fd = -1;
+}
+
+bool source__read(const struct source *source, u64 offset, void *buf, u64 size)
+{
+	return offset <= source->size && size <= source->size - offset &&
+	       pread(source->fd, buf, size, (off_t)offset) == (ssize_t)size;
+}
+
+const u8 *window__move(struct window *window, u64 offset)
+{
+	u64 start = ALIGN_DOWN(offset, WINDOW_ALIGN);
+	u64 size = MIN(offset + WINDOW_SIZE, window->source->size) - start;
+	void *data;
+
+	window__exit(window);
+	data = mmap(NULL, size, PROT_READ, MAP_SHARED, window->source->fd, (off_t)start);
+	if (data == MAP_FAILED)
+		return NULL;
+	window->data = data;
+	window->start = start;
+	window->size = size;
+	return window->data + (offset - start);
+}
+
+void window__exit(struct window *window)
+{
+	if (window->data)
+		munmap((void *)window->data, window->size);
+	*window = (struct window){ .source = window->source };
+}
