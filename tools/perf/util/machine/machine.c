@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/machine/machine.h"
+
+#include "util/base/parse.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+struct change {
+	struct moment since;
+	const void *value;
+};
+
+/* The values that one task's space or name has had, oldest first. */
+struct history {
+	u64 key;
+	VEC(struct change) changes;
+};
+
+static const void *value_at(const struct hash *histories, s32 id, struct moment when)
+{
+	const struct history *history = hash__find(histories, &(u64){ (u32)id });
+	size_t low = 0, high = history ? history->changes.nr : 0;
+
+	while (low < high) {
+		size_t mid = (low + high) / 2;
+
+		if (moment__compare(history->changes.items[mid].since, when) <= 0)
+			low = mid + 1;
+		else
+			high = mid;
+	}
+	return low ? history->changes.items[low - 1].value : NULL;
+}
+
+static void set_value(struct hash *histories, s32 id, struct moment when, const void *value)
+{
+	struct history *history = hash__get(histories, &(u64){ (u32)id });
+
+	vec__push(&history->changes, (struct change){ when, value });
+}
+
+static u64 end_of(const struct sideband *side)
+{
+	return side->map.start + MIN(side->map.len, U64_MAX - side->map.start);
+}
+
+static struct object object_of(const struct machine *machine, const struct sideband *side)
+{
+	struct object object = { .arch = machine->rec->arch,
+				 .path = side->name,
+				 .build_id = side->map.build_id };
+
+	if (!object.build_id.size)
+		object.build_id = features__build_id(&machine->rec->features, side->name);
+	if (!*side->name || side->name[0] == '[' || str__starts_with(side->name, "//anon") ||
+	    str__starts_with(side->name, "/anon_hugepage") ||
+	    str__starts_with(side->name, "/dev/zero"))
+		object.kind = OBJECT_MEMORY;
+	return object;
+}
+
+static void map_kernel(struct machine *machine, const struct sideband *side)
+{
+	const struct recording *rec = machine->rec;
+	struct object object = object_of(machine, side);
+	u64 start = side->map.start, end = end_of(side);
+	struct mapping mapping = { .bias = start };
+
+	if (str__starts_with(side->name, KERNEL_NAME)) {
+		const char *anchor = side->name + strlen(KERNEL_NAME);
+
+		/* file_off is the anchor's address, unless kptr_restrict has zeroed all three. */
+		mapping.bias = *anchor ? side->map.file_off : 0;
+		if (start == end)
+			end = U64_MAX;
+		/* Old perf starts the mapping at the per-CPU symbols, near 0. */
+		if (brbe_addr__is_kernel(end) && !brbe_addr__is_kernel(start))
+			start = MAX(mapping.bias, BIT(63));
+		object.kind = OBJECT_KERNEL;
+		object.path = strpool__add(rec->events.names, KERNEL_NAME);
+		object.kernel_anchor =
+			mapping.bias ? strpool__add(rec->events.names, anchor) : NULL;
+		object.kernel_release = rec->features.os_release;
+		if (!object.build_id.size)
+			object.build_id = rec->features.kernel_build_id;
+	} else {
+		object.kind = OBJECT_MODULE;
+		object.module_start = start;
+	}
+	mapping.object = objects__get(machine->objects, &object);
+	machine->kernel = space__map(machine->kernel, &machine->memory, start, end, mapping);
+}
+
+static void map_user(struct machine *machine, const struct sideband *side, struct moment when)
+{
+	struct object object = object_of(machine, side);
+	struct mapping mapping = { .object = objects__get(machine->objects, &object),
+				   .bias = side->map.start - side->map.file_off };
+
+	set_value(&machine->spaces, side->pid, when,
+		  space__map(value_at(&machine->spaces, side->pid, when), &machine->memory,
+			     side->map.start, end_of(side), mapping));
+}
+
+/* A fork also ends whatever task had the pid before. */
+static void fork_task(struct machine *machine, const struct sideband *side, struct moment when)
+{
+	/* For a process that ran before the recording, perf lists all mappings itself. */
+	bool listed = side->misc & PERF_RECORD_MISC_FORK_EXEC;
+
+	set_value(&machine->comms, side->tid, when,
+		  value_at(&machine->comms, side->parent.tid, when));
+	if (side->pid == side->tid && side->pid != side->parent.pid)
+		set_value(&machine->spaces, side->pid, when,
+			  listed ? NULL : value_at(&machine->spaces, side->parent.pid, when));
+}
+
+static void apply(struct machine *machine, const struct sideband *side)
+{
+	struct moment when = recording__moment(machine->rec, side->time, side->offset);
+	u16 mode = side->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+	if (side->type == PERF_RECORD_FORK) {
+		fork_task(machine, side, when);
+	} else if (side->type == PERF_RECORD_COMM) {
+		set_value(&machine->comms, side->tid, when, side->name);
+		if (side->misc & PERF_RECORD_MISC_COMM_EXEC)
+			set_value(&machine->spaces, side->pid, when, NULL);
+	} else if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER) {
+		/* A guest's addresses mean nothing in the host's spaces. */
+	} else if (mode == PERF_RECORD_MISC_KERNEL || side->pid == -1) {
+		map_kernel(machine, side);
+	} else {
+		map_user(machine, side, when);
+	}
+}
+
+struct machine *machine__new(const struct recording *rec, struct objects *objects)
+{
+	struct machine *machine = xcalloc(1, sizeof(*machine));
+
+	machine->rec = rec;
+	machine->objects = objects;
+	machine->spaces = machine->comms = HASH_OF(struct history);
+	set_value(&machine->comms, 0, (struct moment){},
+		  strpool__add(rec->events.names, "swapper"));
+	vec__for_each(side, &rec->sideband)
+		apply(machine, side);
+	return machine;
+}
+
+static void free_histories(struct hash *histories)
+{
+	hash__for_each(struct history, history, histories)
+		vec__exit(&history->changes);
+	hash__exit(histories);
+}
+
+void machine__free(struct machine *machine)
+{
+	if (!machine)
+		return;
+	free_histories(&machine->spaces);
+	free_histories(&machine->comms);
+	arena__exit(&machine->memory);
+	free(machine);
+}
+
+static struct moment moment_of(const struct machine *machine, const struct sample *sample)
+{
+	return recording__moment(machine->rec, sample->time, sample->offset);
+}
+
+const struct space *machine__space(const struct machine *machine, const struct sample *sample)
+{
+	s32 pid = sample->pid;
+
+	/* Without pids in the samples, a recording of one process is still unambiguous. */
+	if (!sample__has(sample, PERF_SAMPLE_TID) && machine->spaces.nr == 1)
+		pid = (s32)((const struct history *)hash__at(&machine->spaces, 0))->key;
+	return value_at(&machine->spaces, pid, moment_of(machine, sample));
+}
+
+const char *machine__comm(const struct machine *machine, const struct sample *sample)
+{
+	struct moment when = moment_of(machine, sample);
+
+	return value_at(&machine->comms, sample->tid, when) ?:
+		       value_at(&machine->comms, sample->pid, when);
+}
+
+struct place machine__locate(const struct machine *machine, const struct space *space, u64 addr)
+{
+	struct mapping mapping = addr ? space__find(space, addr) : (struct mapping){};
+
+	if (addr && !mapping.object)
+		mapping = space__find(machine->kernel, addr);
+	return (struct place){ mapping.object, addr - mapping.bias };
+}
