@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/binary.h"
+
+#include "util/symbols/elf-symbols.h"
+
+void binary__free(struct binary *binary)
+{
+	if (!binary)
+		return;
+	debuginfo__free(binary->info);
+	symtab__exit(&binary->symtab);
+	stock_symtab__exit(&binary->stock);
+	elf_file__free(binary->code);
+	elf_file__free(binary->debug);
+	brbe_err__free(binary->missing);
+	brbe_err__free(binary->no_info);
+	free(binary);
+}
+
+static bool is_kernel_side(const struct binary *binary)
+{
+	return binary->object->kind == OBJECT_KERNEL || binary->object->kind == OBJECT_MODULE;
+}
+
+bool binary__vaddr(const struct binary *binary, u64 offset, u64 *ret)
+{
+	const struct segment *segment;
+
+	if (binary->missing)
+		return false;
+	if (is_kernel_side(binary)) {
+		*ret = binary->base + offset;
+		return true;
+	}
+	segment = elf_file__segment_at(binary->code, offset);
+	if (segment)
+		*ret = segment->vaddr + (offset - segment->file_off);
+	return segment;
+}
+
+/* The full table: kallsyms, or the .symtab of whichever file has one. */
+static void list_symbols(const struct binary *binary, struct symbols *ret)
+{
+	const struct object *object = binary->object;
+
+	if (binary->kallsyms)
+		kallsyms__list(binary->kallsyms,
+			       object->kind == OBJECT_MODULE ? object->path : NULL, ret);
+	else if (binary->debug && elf_file__has_symtab(binary->debug))
+		elf_symbols__read(binary->debug, ".symtab", ret);
+	else if (binary->code)
+		elf_symbols__read(binary->code, ".symtab", ret);
+}
+
+struct symtab *binary__symtab(struct binary *binary)
+{
+	struct symbols *symbols = &binary->symtab.symbols;
+
+	if (binary->symtab_read)
+		return &binary->symtab;
+	binary->symtab_read = true;
+	list_symbols(binary, symbols);
+	if (binary->code) {
+		elf_symbols__read(binary->code, ".dynsym", symbols);
+		elf_symbols__read_plt(binary->code, symbols);
+	}
+	symtab__seal(&binary->symtab, binary->names);
+	return &binary->symtab;
+}
+
+struct symbol *binary__symbol(struct binary *binary, u64 vaddr)
+{
+	struct symbol *symbol = symtab__find(binary__symtab(binary), vaddr);
+
+	binary->unnamed |= !symbol;
+	return symbol;
+}
+
+static void read_stock(struct binary *binary)
+{
+	struct symbols full __cleanup(vec__exit) = {};
+	struct symbols exported __cleanup(vec__exit) = {};
+	struct symbols plt __cleanup(vec__exit) = {};
+
+	binary->stock_read = true;
+	list_symbols(binary, &full);
+	/* perf takes .dynsym from the file that gave it .symtab, and a debug file's is empty. */
+	if (binary->code) {
+		elf_symbols__read(binary->debug && full.all.nr ? binary->debug : binary->code,
+				  ".dynsym", &exported);
+		elf_symbols__count_plt(binary->code, &plt);
+	}
+	stock_symtab__add(&binary->stock, &full);
+	stock_symtab__settle(&binary->stock, binary->names);
+	stock_symtab__add(&binary->stock, &exported);
+	stock_symtab__settle(&binary->stock, binary->names);
+	if (binary->stock.tree.root)
+		stock_symtab__add(&binary->stock, &plt);
+}
+
+struct symbol *binary__stock_symbol(struct binary *binary, u64 vaddr)
+{
+	struct symbol *symbol;
+
+	if (!binary->stock_read)
+		read_stock(binary);
+	symbol = stock_symtab__find(&binary->stock, vaddr);
+	binary->unnamed |= !symbol;
+	return symbol;
+}
+
+static struct brbe_err *open_debuginfo(struct binary *binary)
+{
+	const struct elf_file *file = binary->code;
+
+	if (binary->missing)
+		return brbe_err__new("%s", binary->missing->text);
+	if (!file)
+		return brbe_err__new("%s: kallsyms has no source lines; give --vmlinux",
+				     binary->object->path);
+	if (binary->debug && elf_file__has_dwarf(binary->debug))
+		file = binary->debug;
+	if (elf_file__has_dwarf(file))
+		return brbe_err__prefix(debuginfo__open(file, &binary->info), file->path);
+	if (binary__is_stripped(binary))
+		return brbe_err__new(
+			"%s: is stripped, so it has no debug information; name the unstripped build with --binary, install its debug file, or rebuild with -g and record again",
+			file->path);
+	return brbe_err__new(
+		"%s: has no debug information; rebuild with -g (clang: add -fdebug-info-for-profiling) and record again, or install its debug file",
+		file->path);
+}
+
+struct debuginfo *binary__debuginfo(struct binary *binary)
+{
+	if (!binary->info && !binary->no_info)
+		binary->no_info = open_debuginfo(binary);
+	return binary->info;
+}
+
+struct insn binary__insn(const struct binary *binary, u64 vaddr)
+{
+	size_t size;
+	const u8 *code = binary->code ? elf_file__code(binary->code, vaddr, &size) : NULL;
+
+	if (code && binary->code->arch == CPU_ARCH_X86)
+		return x86_insn__decode(code, size);
+	if (code && binary->code->arch == CPU_ARCH_ARM64 && size >= ARM64_INSN_SIZE &&
+	    vaddr % ARM64_INSN_SIZE == 0)
+		return arm64_insn__decode(load_u32(code));
+	return (struct insn){};
+}
+
+bool binary__is_stripped(const struct binary *binary)
+{
+	return binary->code && !elf_file__has_symtab(binary->code) &&
+	       !(binary->debug && elf_file__has_symtab(binary->debug));
+}

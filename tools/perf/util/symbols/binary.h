@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What this machine has on one recorded object. Symbols and DWARF are read when first needed. */
+#ifndef BRBE_SYMBOLS_BINARY_H
+#define BRBE_SYMBOLS_BINARY_H
+
+#include "util/machine/objects.h"
+#include "util/symbols/debuginfo.h"
+#include "util/symbols/kallsyms.h"
+#include "util/symbols/stock-symtab.h"
+#include "util/symbols/symtab.h"
+
+struct binary {
+	const struct object *object;
+	struct strpool *names;	   /* not owned */
+	struct elf_file *code;	   /* NULL if it was not found */
+	struct elf_file *debug;	   /* a separate debug file, or NULL */
+	struct kallsyms *kallsyms; /* in place of code; not owned */
+	struct brbe_err *missing;  /* why there is neither code nor kallsyms */
+	u64 base;		   /* for the kernel and modules: the address of offset 0 */
+
+	struct symtab symtab;
+	struct stock_symtab stock;
+	struct debuginfo *info;
+	struct brbe_err *no_info;
+	bool symtab_read, stock_read;
+	bool unnamed;  /* an address was asked about that no symbol covers */
+	bool lineless; /* a line was asked for, and there is no DWARF */
+};
+
+void binary__free(struct binary *binary);
+/* The link-time address of an offset in the object. */
+bool binary__vaddr(const struct binary *binary, u64 offset, u64 *ret);
+struct symtab *binary__symtab(struct binary *binary);
+/* NULL if none covers the address. */
+struct symbol *binary__symbol(struct binary *binary, u64 vaddr);
+struct symbol *binary__stock_symbol(struct binary *binary, u64 vaddr);
+/* NULL if there is no DWARF. Then no_info says why. */
+struct debuginfo *binary__debuginfo(struct binary *binary);
+struct insn binary__insn(const struct binary *binary, u64 vaddr);
+/* Has no more than its exported symbols. */
+bool binary__is_stripped(const struct binary *binary);
+
+#endif

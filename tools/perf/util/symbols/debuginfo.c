@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/debuginfo.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+
+#include "util/base/arena.h"
+#include "util/base/path.h"
+
+/* Entries nested deeper than this are not read, so that damage cannot exhaust the stack. */
+#define NESTING_MAX 1024
+/* Not in the headers of elfutils 0.188. */
+#define AT_GNU_DISCRIMINATOR 0x2136
+#define COMPRESS_ZSTD 2
+
+struct row {
+	u64 vaddr;
+};
+
+struct unit {
+	Dwarf_Die die;
+	bool functions_read, lines_read;
+	struct spans functions;
+	Dwarf_Lines *lines;
+	VEC(struct row) rows; /* one for each of lines, packed for the search */
+};
+
+struct subprogram {
+	struct function function;
+	Dwarf_Die die;
+	bool scopes_read;
+	struct spans scopes;
+};
+
+struct debuginfo {
+	Dwarf *dwarf;
+	struct spans by_address; /* of units */
+	VEC(struct unit *) units;
+	VEC(struct subprogram *) subprograms; /* those with scopes */
+	VEC(struct addr_range) scratch;
+	struct arena memory;
+	bool split_missing;
+};
+
+/* Fills scratch. Linkers leave the ranges of discarded code at 0 or 1. */
+static size_t read_ranges(struct debuginfo *info, Dwarf_Die *die)
+{
+	Dwarf_Addr base, start, end;
+
+	info->scratch.nr = 0;
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+		if (start > 1 && start < end)
+			vec__push(&info->scratch, (struct addr_range){ start, end });
+	return info->scratch.nr;
+}
+
+static void add_ranges(const struct debuginfo *info, struct spans *spans, void *value)
+{
+	vec__for_each(range, &info->scratch)
+		spans__add(spans, range->start, range->end, value);
+}
+
+static u32 number(Dwarf_Attribute *attr)
+{
+	Dwarf_Word value;
+
+	return dwarf_formudata(attr, &value) ? 0 : value;
+}
+
+static void read_identity(Dwarf_Die *die, struct scope *scope)
+{
+	static const unsigned int names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name,
+					      DW_AT_name };
+	Dwarf_Attribute attr;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names) && !scope->name; i++)
+		scope->name = dwarf_formstring(dwarf_attr_integrate(die, names[i], &attr));
+	scope->decl_line = number(dwarf_attr_integrate(die, DW_AT_decl_line, &attr));
+}
+
+static void add_function(struct debuginfo *info, struct unit *unit, Dwarf_Die *die)
+{
+	size_t size = read_ranges(info, die) * sizeof(struct addr_range);
+	struct subprogram *sub;
+
+	if (!size)
+		return;
+	sub = arena__new(&info->memory, struct subprogram);
+	sub->die = *die;
+	sub->function.nr_ranges = info->scratch.nr;
+	sub->function.ranges = memcpy(arena__alloc(&info->memory, size), info->scratch.items, size);
+	add_ranges(info, &unit->functions, sub);
+}
+
+/* Functions can be defined inside namespaces, types, and other functions. */
+static void find_functions(struct debuginfo *info, struct unit *unit, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth > NESTING_MAX || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_subprogram)
+			add_function(info, unit, &die);
+		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+		    tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_class_type ||
+		    tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+		    tag == DW_TAG_enumeration_type)
+			find_functions(info, unit, &die, depth + 1);
+	} while (!dwarf_siblingof(&die, &die));
+}
+
+static void find_scopes(struct debuginfo *info, struct subprogram *sub, Dwarf_Die *parent,
+			const struct scope *caller, int depth)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Die die;
+
+	if (depth > NESTING_MAX || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+		struct scope *scope;
+
+		if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
+		    tag == DW_TAG_catch_block)
+			find_scopes(info, sub, &die, caller, depth + 1);
+		if (tag != DW_TAG_inlined_subroutine)
+			continue;
+		scope = arena__new(&info->memory, struct scope);
+		scope->caller = caller;
+		scope->call_line = number(dwarf_attr(&die, DW_AT_call_line, &attr));
+		scope->call_discriminator = number(dwarf_attr(&die, AT_GNU_DISCRIMINATOR, &attr));
+		read_identity(&die, scope);
+		read_ranges(info, &die);
+		add_ranges(info, &sub->scopes, scope);
+		find_scopes(info, sub, &die, scope, depth + 1);
+	} while (!dwarf_siblingof(&die, &die));
+}
+
+/* clang writes no .debug_aranges, so the units' own ranges make the index. */
+static void index_units(struct debuginfo *info)
+{
+	Dwarf_CU *cu = NULL;
+	Dwarf_Die die;
+	u8 type;
+
+	while (!dwarf_get_units(info->dwarf, cu, &cu, NULL, &type, &die, NULL)) {
+		struct unit *unit;
+
+		if ((type != DW_UT_compile && type != DW_UT_skeleton) || !read_ranges(info, &die))
+			continue;
+		unit = arena__new(&info->memory, struct unit);
+		unit->die = die;
+		vec__push(&info->units, unit);
+		add_ranges(info, &info->by_address, unit);
+	}
+	spans__seal(&info->by_address);
+}
+
+static bool is_zstd(const struct elf_file *file)
+{
+	Elf_Scn *scn = elf_file__section(file, ".debug_info", NULL);
+	GElf_Chdr header;
+
+	return scn && gelf_getchdr(scn, &header) && header.ch_type == COMPRESS_ZSTD;
+}
+
+DEFINE_CLEANUP(struct debuginfo, debuginfo__free)
+
+struct brbe_err *debuginfo__open(const struct elf_file *file, struct debuginfo **ret)
+{
+	struct debuginfo *info __cleanup(debuginfo__freep) = xcalloc(1, sizeof(*info));
+	/* libdw finds .dwo and dwz files beside the file that a descriptor is open on. */
+	int fd __cleanup(closep) = open(file->path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return brbe_err__errno("cannot open");
+	info->dwarf = dwarf_begin(fd, DWARF_C_READ);
+	if (info->dwarf) {
+		elf_cntl(dwarf_getelf(info->dwarf), ELF_C_FDDONE);
+		index_units(info);
+	}
+	if (!info->units.nr && is_zstd(file))
+		return brbe_err__new(
+			"its debug sections are compressed with zstd, which needs elfutils 0.189; unpack them with 'objcopy --decompress-debug-sections'");
+	if (!info->units.nr)
+		return brbe_err__new(
+			"its debug information is damaged or covers no code; rebuild with -g");
+	*ret = TAKE(info);
+	return NULL;
+}
+
+void debuginfo__free(struct debuginfo *info)
+{
+	if (!info)
+		return;
+	vec__for_each(unit, &info->units) {
+		spans__exit(&(*unit)->functions);
+		vec__exit(&(*unit)->rows);
+	}
+	vec__for_each(sub, &info->subprograms)
+		spans__exit(&(*sub)->scopes);
+	vec__exit(&info->units);
+	vec__exit(&info->subprograms);
+	vec__exit(&info->scratch);
+	spans__exit(&info->by_address);
+	arena__exit(&info->memory);
+	dwarf_end(info->dwarf);
+	free(info);
+}
+
+static void read_functions(struct debuginfo *info, struct unit *unit)
+{
+	Dwarf_Die split = {};
+	u8 type = 0;
+
+	unit->functions_read = true;
+	dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
+	if (type == DW_UT_skeleton && !split.addr)
+		info->split_missing = true;
+	else
+		find_functions(info, unit, type == DW_UT_skeleton ? &split : &unit->die, 0);
+	spans__seal(&unit->functions);
+}
+
+struct function *debuginfo__function(struct debuginfo *info, u64 vaddr)
+{
+	struct unit *unit = spans__find(&info->by_address, vaddr);
+	struct subprogram *sub;
+
+	if (!unit)
+		return NULL;
+	if (!unit->functions_read)
+		read_functions(info, unit);
+	sub = spans__find(&unit->functions, vaddr);
+	if (!sub)
+		return NULL;
+	if (!sub->function.scope.name)
+		read_identity(&sub->die, &sub->function.scope);
+	return &sub->function;
+}
+
+const struct scope *debuginfo__scope(struct debuginfo *info, struct function *function, u64 vaddr)
+{
+	struct subprogram *sub = (struct subprogram *)function;
+
+	if (!sub->scopes_read) {
+		sub->scopes_read = true;
+		vec__push(&info->subprograms, sub);
+		find_scopes(info, sub, &sub->die, &function->scope, 0);
+		spans__seal(&sub->scopes);
+	}
+	return spans__find(&sub->scopes, vaddr) ?: &function->scope;
+}
+
+static void read_lines(struct unit *unit)
+{
+	size_t nr;
+
+	unit->lines_read = true;
+	if (dwarf_getsrclines(&unit->die, &unit->lines, &nr))
+		return;
+	for (size_t i = 0; i < nr; i++) {
+		Dwarf_Addr vaddr = 0;
+
+		dwarf_lineaddr(dwarf_onesrcline(unit->lines, i), &vaddr);
+		vec__push(&unit->rows, (struct row){ vaddr });
+	}
+}
+
+bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret)
+{
+	struct unit *unit = spans__find(&info->by_address, vaddr);
+	Dwarf_Line *row;
+	bool ended;
+	size_t nr;
+	int line;
+
+	if (!unit)
+		return false;
+	if (!unit->lines_read)
+		read_lines(unit);
+	/* Of several rows for one address, the last describes the instruction. */
+	nr = vec__count_upto(&unit->rows, vaddr, vaddr);
+	row = nr ? dwarf_onesrcline(unit->lines, nr - 1) : NULL;
+	if (!row || dwarf_lineendsequence(row, &ended) || ended || dwarf_lineno(row, &line) ||
+	    dwarf_linediscriminator(row, &ret->discriminator))
+		return false;
+	ret->file = dwarf_linesrc(row, NULL, NULL);
+	ret->line = line;
+	return true;
+}
+
+bool debuginfo__lacks_split_units(const struct debuginfo *info)
+{
+	return info->split_missing;
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Source lines and inline stacks, from DWARF.
+ *
+ * Only the units and functions that are asked about are read, each once. One thread at a time
+ * may use a handle. Results live as long as it does.
+ */
+#ifndef BRBE_SYMBOLS_DEBUGINFO_H
+#define BRBE_SYMBOLS_DEBUGINFO_H
+
+#include "util/base/spans.h"
+#include "util/symbols/elf-file.h"
+
+struct debuginfo;
+
+/* A function, or a call that was inlined. */
+struct scope {
+	const struct scope *caller; /* NULL for the function itself */
+	const char *name; /* the linkage name, else the plain one; NULL if it has neither */
+	u32 decl_line;
+	u32 call_line, call_discriminator; /* in the caller */
+};
+
+struct addr_range {
+	u64 start, end; /* end is excluded */
+};
+
+struct function {
+	struct scope scope;
+	const struct addr_range *ranges; /* the one with the entry point comes first */
+	size_t nr_ranges;
+};
+
+struct source_line {
+	const char *file;
+	u32 line; /* 0 for code that belongs to no line */
+	u32 discriminator;
+};
+
+/* The error does not name the file. */
+struct brbe_err *debuginfo__open(const struct elf_file *file, struct debuginfo **ret);
+void debuginfo__free(struct debuginfo *info);
+
+/* NULL or false where DWARF does not cover the address. */
+struct function *debuginfo__function(struct debuginfo *info, u64 vaddr);
+bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret);
+/* The innermost scope at an address of the function. */
+const struct scope *debuginfo__scope(struct debuginfo *info, struct function *function, u64 vaddr);
+/* Whether a unit that was asked about has its entries in a .dwo or .dwp that was not found. */
+bool debuginfo__lacks_split_units(const struct debuginfo *info);
+
+#endif

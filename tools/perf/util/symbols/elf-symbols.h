@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lists an ELF file's symbols, in the file's order. They point into the file. */
+#ifndef BRBE_SYMBOLS_ELF_SYMBOLS_H
+#define BRBE_SYMBOLS_ELF_SYMBOLS_H
+
+#include "util/symbols/elf-file.h"
+#include "util/symbols/symbol.h"
+
+/* table is ".symtab" or ".dynsym". Takes functions, objects, and labels in code and data. */
+void elf_symbols__read(const struct elf_file *file, const char *table, struct symbols *ret);
+/* Names each PLT entry after the GOT slot that its instructions jump through. */
+void elf_symbols__read_plt(const struct elf_file *file, struct symbols *ret);
+/* As perf 6.1 does: takes the entries to be of one size, in the order of their relocations. */
+void elf_symbols__count_plt(const struct elf_file *file, struct symbols *ret);
+
+#endif

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/kallsyms.h"
+
+#include <ctype.h>
+#include <elf.h>
+
+#include "util/base/path.h"
+
+#define PAGE 4096
+
+struct module {
+	const char *key; /* its name; NULL for the kernel */
+	struct symbols symbols;
+};
+
+struct kallsyms {
+	const char *path;
+	struct hash modules;
+	struct strpool names;
+};
+
+/* "ADDRESS TYPE NAME [MODULE]" */
+static bool add_line(struct kallsyms *kallsyms, char *line)
+{
+	char *rest, *state;
+	u64 addr = strtoull(line, &rest, 16);
+	const char *type = strtok_r(rest, " \t\r\n", &state);
+	const char *name = strtok_r(NULL, " \t\r\n", &state);
+	const char *module = strpool__add(&kallsyms->names, strtok_r(NULL, "[] \t\r\n", &state));
+	struct module *owner;
+
+	if (!addr || !name || type[1] || !strchr("tTwWdDbB", *type) || *name == '$')
+		return false;
+	owner = hash__get(&kallsyms->modules, &module);
+	vec__push(&owner->symbols.all,
+		  (struct symbol){
+			  .vaddr = addr,
+			  .limit = U64_MAX,
+			  .raw = arena__strndup(&kallsyms->names.text, name, strlen(name)),
+			  .binding = *type == 'W'   ? STB_WEAK :
+				     isupper(*type) ? STB_GLOBAL :
+						      STB_LOCAL,
+			  .code = strchr("tTwW", *type),
+		  });
+	return true;
+}
+
+/* Nothing says where the last function ends; give it to the end of the next page. */
+static void limit_last(struct symbols *symbols)
+{
+	u64 last = 0;
+
+	vec__for_each(symbol, &symbols->all)
+		if (symbol->code)
+			last = MAX(last, symbol->vaddr);
+	vec__for_each(symbol, &symbols->all)
+		symbol->limit = ALIGN_UP(last, PAGE) + PAGE;
+}
+
+DEFINE_CLEANUP(struct kallsyms, kallsyms__free)
+
+struct brbe_err *kallsyms__open(const char *path, struct kallsyms **ret)
+{
+	struct kallsyms *kallsyms __cleanup(kallsyms__freep) = xcalloc(1, sizeof(*kallsyms));
+	FILE *file __cleanup(fclosep) = fopen(path, "re");
+	char line[4096];
+	bool any = false;
+
+	if (!file)
+		return brbe_err__errno("%s: cannot open", path);
+	kallsyms->path = strpool__add(&kallsyms->names, path);
+	kallsyms->modules = HASH_OF(struct module);
+	while (fgets(line, sizeof(line), file))
+		any |= add_line(kallsyms, line + (strncmp(line, "\357\273\277", 3) ? 0 : 3));
+	if (!any)
+		return brbe_err__new(
+			"%s: no symbol with an address; copy /proc/kallsyms as root, on the recorded machine",
+			path);
+	hash__for_each(struct module, module, &kallsyms->modules)
+		limit_last(&module->symbols);
+	*ret = TAKE(kallsyms);
+	return NULL;
+}
+
+void kallsyms__free(struct kallsyms *kallsyms)
+{
+	if (!kallsyms)
+		return;
+	hash__for_each(struct module, module, &kallsyms->modules)
+		vec__exit(&module->symbols.all);
+	hash__exit(&kallsyms->modules);
+	strpool__exit(&kallsyms->names);
+	free(kallsyms);
+}
+
+const char *kallsyms__path(const struct kallsyms *kallsyms)
+{
+	return kallsyms->path;
+}
+
+/* "/lib/modules/6.12/snd-pcm.ko.xz" and "[snd_pcm]" are both snd_pcm. */
+static const char *module_name(struct kallsyms *kallsyms, const char *path)
+{
+	const char *base = path__base(path) + (*path == '[');
+	char *name __autofree = xstrndup(base, strcspn(base, ".]"));
+
+	for (char *dash; (dash = strchr(name, '-'));)
+		*dash = '_';
+	return strpool__add(&kallsyms->names, name);
+}
+
+void kallsyms__list(struct kallsyms *kallsyms, const char *module, struct symbols *ret)
+{
+	const char *name = module ? module_name(kallsyms, module) : NULL;
+	const struct module *found = hash__find(&kallsyms->modules, &name);
+
+	if (!found)
+		return;
+	vec__for_each(symbol, &found->symbols.all)
+		vec__push(&ret->all, *symbol);
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/symbol.h"
+
+#include <elf.h>
+#include <libiberty/demangle.h>
+
+const char *symbol__name(struct symbol *symbol, struct strpool *names)
+{
+	char *plain __autofree = NULL, *stub __autofree = NULL;
+
+	if (symbol->name)
+		return symbol->name;
+	plain = cplus_demangle(symbol->raw, DMGL_NO_OPTS);
+	if (symbol->plt)
+		stub = xasprintf("%s@plt", plain ?: symbol->raw);
+	symbol->name = strpool__add(names, stub ?: plain ?: symbol->raw);
+	return symbol->name;
+}
+
+static int strength(const struct symbol *symbol)
+{
+	return symbol->binding == STB_WEAK ? 0 : symbol->binding == STB_GLOBAL ? 2 : 1;
+}
+
+bool symbol__outranks(struct symbol *first, struct symbol *second, struct strpool *names)
+{
+	int order =
+		CMP(first->size != 0, second->size != 0) ?: CMP(strength(first), strength(second));
+	const char *a, *b;
+
+	if (order)
+		return order > 0;
+	a = symbol__name(first, names);
+	b = symbol__name(second, names);
+	return (CMP(strspn(b, "_"), strspn(a, "_")) ?: CMP(strlen(a), strlen(b))) >= 0;
+}
+
+const struct symbol *symbols__named(const struct symbols *symbols, const char *raw)
+{
+	vec__for_each(symbol, &symbols->all)
+		if (!symbol->plt && !strcmp(symbol->raw, raw))
+			return symbol;
+	return NULL;
+}

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/symbolizer.h"
+
+#include "util/base/path.h"
+
+#define WARNINGS_MAX 6
+
+struct named_place {
+	struct place key;
+	const char *symbol, *srcline;
+	bool has_symbol, has_srcline;
+};
+
+DEFINE_CLEANUP(struct symbolizer, symbolizer__free)
+
+struct brbe_err *symbolizer__new(const struct symbol_paths *paths, const struct objects *objects,
+				 struct strpool *names, struct symbolizer **ret)
+{
+	struct symbolizer *symbolizer __cleanup(symbolizer__freep) =
+		xcalloc(1, sizeof(*symbolizer));
+
+	symbolizer->objects = objects;
+	symbolizer->names = names;
+	symbolizer->sites = HASH_OF(struct named_place);
+	TRY(locator__new(paths, &symbolizer->locator));
+	if (paths->kallsyms)
+		TRY(kallsyms__open(paths->kallsyms, &symbolizer->kallsyms));
+	*ret = TAKE(symbolizer);
+	return NULL;
+}
+
+void symbolizer__free(struct symbolizer *symbolizer)
+{
+	if (!symbolizer)
+		return;
+	vec__for_each(binary, &symbolizer->binaries)
+		binary__free(*binary);
+	vec__exit(&symbolizer->binaries);
+	kallsyms__free(symbolizer->kallsyms);
+	locator__free(symbolizer->locator);
+	hash__exit(&symbolizer->sites);
+	free(symbolizer);
+}
+
+/* One that was not given must serve every recording, so they must all be of one kernel. */
+static struct kallsyms *find_kallsyms(struct symbolizer *symbolizer)
+{
+	const struct object *kernel = NULL;
+	char *path __autofree = NULL;
+
+	if (symbolizer->kallsyms)
+		return symbolizer->kallsyms;
+	vec__for_each(object, &symbolizer->objects->all) {
+		if ((*object)->kind != OBJECT_KERNEL)
+			continue;
+		if (kernel && !build_id__equal(&kernel->build_id, &(*object)->build_id))
+			return NULL;
+		kernel = *object;
+	}
+	path = kernel ? locator__kallsyms(symbolizer->locator, kernel) : NULL;
+	if (path)
+		brbe_err__free(kallsyms__open(path, &symbolizer->kallsyms));
+	return symbolizer->kallsyms;
+}
+
+/* KASLR moves the kernel as a whole, so one symbol places it. */
+static struct brbe_err *anchor_kernel(struct binary *binary)
+{
+	const char *name = binary->object->kernel_anchor;
+	const struct symbol *anchor;
+
+	if (!name)
+		return NULL;
+	anchor = symbols__named(&binary__symtab(binary)->symbols, name);
+	if (!anchor)
+		return brbe_err__new(
+			"%s: has no symbol %s, which places the kernel; give an unstripped --vmlinux, or a whole --kallsyms",
+			binary->code ? binary->code->path : kallsyms__path(binary->kallsyms), name);
+	binary->base = anchor->vaddr;
+	return NULL;
+}
+
+static struct brbe_err *find_files(struct symbolizer *symbolizer, struct binary *binary)
+{
+	const struct object *object = binary->object;
+	struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+
+	if (object->kind == OBJECT_MODULE) {
+		binary->base = object->module_start;
+		binary->kallsyms = find_kallsyms(symbolizer);
+		return binary->kallsyms ?
+			       NULL :
+			       brbe_err__new("%s: no symbols for this module; give --kallsyms",
+					     object->path);
+	}
+	err = locator__code(symbolizer->locator, object, &binary->code);
+	if (err && object->kind == OBJECT_KERNEL)
+		binary->kallsyms = find_kallsyms(symbolizer);
+	if (err && !binary->kallsyms)
+		return TAKE(err);
+	if (binary->code && !elf_file__has_dwarf(binary->code))
+		binary->debug = locator__debug(symbolizer->locator, object, binary->code);
+	return anchor_kernel(binary);
+}
+
+struct binary *symbolizer__binary(struct symbolizer *symbolizer, const struct object *object)
+{
+	struct binary *binary;
+
+	while (symbolizer->binaries.nr <= object->id)
+		vec__push(&symbolizer->binaries, NULL);
+	binary = symbolizer->binaries.items[object->id];
+	if (!binary) {
+		binary = xcalloc(1, sizeof(*binary));
+		binary->object = object;
+		binary->names = symbolizer->names;
+		binary->missing = find_files(symbolizer, binary);
+		symbolizer->binaries.items[object->id] = binary;
+	}
+	return binary;
+}
+
+bool symbolizer__site(struct symbolizer *symbolizer, struct place place, struct site *ret)
+{
+	if (!place.object)
+		return false;
+	ret->binary = symbolizer__binary(symbolizer, place.object);
+	return binary__vaddr(ret->binary, place.offset, &ret->vaddr);
+}
+
+const char *symbolizer__symbol(struct symbolizer *symbolizer, struct place place)
+{
+	struct named_place *named = hash__get(&symbolizer->sites, &place);
+	struct site site;
+
+	if (!named->has_symbol && symbolizer__site(symbolizer, place, &site)) {
+		struct symbol *symbol = binary__symbol(site.binary, site.vaddr);
+
+		named->symbol = symbol ? symbol__name(symbol, symbolizer->names) : NULL;
+	}
+	named->has_symbol = true;
+	return named->symbol;
+}
+
+static const char *find_srcline(struct symbolizer *symbolizer, struct site site)
+{
+	struct debuginfo *info = binary__debuginfo(site.binary);
+	char *text __autofree = NULL;
+	struct source_line at;
+
+	site.binary->lineless = !info;
+	if (!info || !debuginfo__line(info, site.vaddr, &at) || !at.line || !at.file)
+		return NULL;
+	text = xasprintf("%s:%u", symbolizer->full_source_path ? at.file : path__base(at.file),
+			 at.line);
+	return strpool__add(symbolizer->names, text);
+}
+
+const char *symbolizer__srcline(struct symbolizer *symbolizer, struct place place)
+{
+	struct named_place *named = hash__get(&symbolizer->sites, &place);
+	struct site site;
+
+	if (!named->has_srcline && symbolizer__site(symbolizer, place, &site))
+		named->srcline = find_srcline(symbolizer, site);
+	named->has_srcline = true;
+	return named->srcline;
+}
+
+/* NULL if there is nothing to say. A distribution's libraries are stripped as a rule. */
+static char *complaint(const struct binary *binary)
+{
+	if (binary->missing)
+		return binary->object->kind == OBJECT_MEMORY ? NULL :
+							       xstrdup(binary->missing->text);
+	if (!binary->code ||
+	    (path__is_system(binary->object->path) && strstr(binary->object->path, ".so")))
+		return NULL;
+	if (binary->lineless)
+		return xstrdup(binary->no_info->text);
+	if (binary->unnamed && binary__is_stripped(binary))
+		return xasprintf(
+			"%s: is stripped, so its functions have no names; name the unstripped build with --binary, or install its debug file",
+			binary->code->path);
+	return NULL;
+}
+
+void symbolizer__warn(const struct symbolizer *symbolizer, const struct diag *diag)
+{
+	int nr = 0;
+
+	/* The user's own files come first, since only a few are named. */
+	for (int system = 0; system < 2; system++) {
+		vec__for_each(binary, &symbolizer->binaries) {
+			char *text __autofree = NULL;
+
+			if (*binary && path__is_system((*binary)->object->path) == system)
+				text = complaint(*binary);
+			if (text && nr++ < WARNINGS_MAX)
+				diag__warn(diag, "%s", text);
+		}
+	}
+	if (nr > WARNINGS_MAX)
+		diag__warn(diag, "%d more binaries lack names; 'perf brbe info' lists them all",
+			   nr - WARNINGS_MAX);
+}

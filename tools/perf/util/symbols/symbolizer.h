@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Names the places in recorded objects. One thread at a time may use it. */
+#ifndef BRBE_SYMBOLS_SYMBOLIZER_H
+#define BRBE_SYMBOLS_SYMBOLIZER_H
+
+#include "util/symbols/binary.h"
+#include "util/symbols/locator.h"
+
+struct symbolizer {
+	struct locator *locator;
+	const struct objects *objects;
+	struct strpool *names;	       /* owns every string that is returned */
+	VEC(struct binary *) binaries; /* by the object's id; NULL until it is needed */
+	struct kallsyms *kallsyms;
+	struct hash sites;
+	bool full_source_path;
+};
+
+/* A place, in its binary's terms. */
+struct site {
+	struct binary *binary;
+	u64 vaddr;
+};
+
+struct brbe_err *symbolizer__new(const struct symbol_paths *paths, const struct objects *objects,
+				 struct strpool *names, struct symbolizer **ret);
+void symbolizer__free(struct symbolizer *symbolizer);
+
+/* Never NULL: if there is no file, the result says why. */
+struct binary *symbolizer__binary(struct symbolizer *symbolizer, const struct object *object);
+/* False if the place is in no binary that is at hand. */
+bool symbolizer__site(struct symbolizer *symbolizer, struct place place, struct site *ret);
+/* NULL if unknown. */
+const char *symbolizer__symbol(struct symbolizer *symbolizer, struct place place);
+/* "file:line" of the innermost inline frame. NULL if unknown. */
+const char *symbolizer__srcline(struct symbolizer *symbolizer, struct place place);
+/* Says why names that were asked for are missing. */
+void symbolizer__warn(const struct symbolizer *symbolizer, const struct diag *diag);
+
+#endif
