@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/branch.h"
+
+struct branch_kind branch_kind__decode(const struct brbe_entry *entry, bool arm64,
+				       const struct brbe_kernel *kernel)
+{
+	struct branch_kind kind = {
+		.type = branch_flags__type(entry->flags),
+		.priv = branch_flags__priv(entry->flags),
+		.arm64 = arm64,
+		.brbe_type = BRBE_TYPE_UNKNOWN,
+		.el = -1,
+	};
+	struct brbe_info info;
+
+	if (!arm64)
+		return kind;
+	/* priv is the target's. Without one it can only be left over from an earlier entry. */
+	if (!entry->to)
+		kind.priv = BRANCH_PRIV_UNKNOWN;
+	info = brbe_entry__to_info(entry, kernel);
+	kind.brbe_type = info.type;
+	kind.el = (s8)info.el;
+	if (kernel->producer == BRBE_PRODUCER_VENDOR && info.type != BRBE_TYPE_UNKNOWN)
+		kind.type = brbe_type__to_branch(info.type, BRBE_PRODUCER_MAINLINE);
+	return kind;
+}
+
+static bool in_kernel(struct place place)
+{
+	if (!place.object)
+		return brbe_addr__is_kernel(place.offset);
+	return place.object->kind == OBJECT_KERNEL || place.object->kind == OBJECT_MODULE;
+}
+
+/* Whether a direct branch at site can have gone to the target. */
+static bool leads_to(struct symbolizer *symbolizer, struct site site, const struct insn *insn,
+		     struct place target)
+{
+	struct site to;
+
+	if (!insn->direct || !target.object)
+		return true;
+	return symbolizer__site(symbolizer, target, &to) && to.binary == site.binary &&
+	       to.vaddr == site.vaddr + insn->distance;
+}
+
+static enum branch_type infer(const struct branch *branch, struct symbolizer *symbolizer)
+{
+	bool exception;
+	struct site site;
+	struct insn insn;
+
+	if (place__is_absent(branch->from) && branch->kind.arm64 && !in_kernel(branch->to))
+		return BRANCH_ERET;
+	if (!symbolizer__site(symbolizer, branch->from, &site))
+		return BRANCH_UNKNOWN;
+	insn = binary__insn(site.binary, site.vaddr);
+	exception =
+		place__is_absent(branch->to) || (in_kernel(branch->to) && !in_kernel(branch->from));
+	if (!exception)
+		return insn.type != BRANCH_SYSCALL &&
+				       leads_to(symbolizer, site, &insn, branch->to) ?
+			       insn.type :
+			       BRANCH_UNKNOWN;
+	/* BRBE gives the instruction after an SVC. Any other has merely been interrupted. */
+	if (branch->kind.arm64 && insn.type != BRANCH_SYSCALL)
+		insn = binary__insn(site.binary, site.vaddr - ARM64_INSN_SIZE);
+	if (insn.type == BRANCH_SYSCALL || (insn.type == BRANCH_ERET && in_kernel(branch->from)))
+		return insn.type;
+	return BRANCH_UNKNOWN;
+}
+
+void branch__infer_type(struct branch *branch, struct symbolizer *symbolizer)
+{
+	if (branch->kind.type != BRANCH_UNKNOWN)
+		return;
+	branch->kind.type = infer(branch, symbolizer);
+	if (branch->kind.arm64)
+		branch->kind.brbe_type =
+			brbe_type__from_branch(branch->kind.type, BRBE_PRODUCER_MAINLINE);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A branch as the views see it: placed in objects, and decoded. */
+#ifndef BRBE_FLOW_BRANCH_H
+#define BRBE_FLOW_BRANCH_H
+
+#include "util/symbols/symbolizer.h"
+
+/* Four bytes without padding, so that it can be part of a key. */
+struct branch_kind {
+	u8 type;     /* enum branch_type, in mainline's terms whoever the producer was */
+	u8 priv : 7; /* enum branch_priv */
+	u8 arm64 : 1;
+	s8 brbe_type; /* enum brbe_type */
+	s8 el;	      /* -1 if unknown */
+};
+
+/* Whose sample it was. Members that nobody asked for are 0. */
+struct origin {
+	s32 pid, tid;		  /* -1 if the sample does not say */
+	const char *comm, *event; /* interned, or NULL */
+};
+
+struct branch {
+	u64 addr_from, addr_to; /* at run time */
+	struct place from, to;
+	struct branch_kind kind;
+	struct origin origin;
+};
+
+/* The end that a half record lacks. */
+static inline bool place__is_absent(struct place place)
+{
+	return !place.object && !place.offset;
+}
+
+struct branch_kind branch_kind__decode(const struct brbe_entry *entry, bool arm64,
+				       const struct brbe_kernel *kernel);
+/* Where the recording saved no type, takes it from the instruction, if that leaves no doubt. */
+void branch__infer_type(struct branch *branch, struct symbolizer *symbolizer);
+
+#endif

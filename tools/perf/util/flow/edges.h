@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The distinct branches of a session, by object and offset, with their counts. */
+#ifndef BRBE_FLOW_EDGES_H
+#define BRBE_FLOW_EDGES_H
+
+#include "util/flow/branch.h"
+
+/* What edges are told apart by, besides their ends and their kind. Each costs memory. */
+enum edge_detail {
+	EDGE_ADDRESSES = 1 << 0,
+	EDGE_PID = 1 << 1,
+	EDGE_TID = 1 << 2,
+	EDGE_COMM = 1 << 3,
+	EDGE_EVENT = 1 << 4,
+	/* Where the straight run before the branch began. Leaves out events that cannot tell. */
+	EDGE_RANGES = 1 << 5,
+};
+
+/* Weights are fixed-point numbers, so that their sums do not depend on the order. */
+#define WEIGHT_ONE (1ULL << 16)
+
+#define EDGE_NO_START U64_MAX	     /* the older record is missing, or has no target */
+#define EDGE_FAR_START (U64_MAX - 1) /* its target is in another mapping */
+
+struct edge_key {
+	u64 from, to; /* offsets */
+	u64 start;    /* the older record's target, as an offset in from's object */
+	u32 from_object, to_object;
+	u32 label : 31;
+	u32 open : 1; /* no branch: a range that ends where an exact sample was taken */
+	struct branch_kind kind;
+};
+
+struct edge {
+	struct edge_key key;
+	u64 count;
+	u64 weight; /* the count without sampling bias, in WEIGHT_ONE */
+	u64 cycles, mispredicted;
+	u64 pending; /* weight that is not scaled yet */
+};
+
+/* What few edges differ in. An address is its offset plus the bias. */
+struct edge_label {
+	struct origin origin;
+	u64 from_bias, to_bias;
+};
+
+struct edges {
+	unsigned int details; /* enum edge_detail */
+	struct hash table;    /* of struct edge, in an order that varies from run to run */
+	struct hash labels;
+	u64 nr_samples, nr_branches;
+};
+
+void edges__init(struct edges *edges, unsigned int details);
+void edges__exit(struct edges *edges);
+u32 edges__label(struct edges *edges, const struct edge_label *label);
+/* The addresses are valid with EDGE_ADDRESSES only. */
+struct branch edges__branch(const struct edges *edges, const struct objects *objects,
+			    const struct edge *edge);
+
+/* A weight as a count. What was seen at all counts at least once. */
+static inline u64 weight__round(u64 weight)
+{
+	return MAX((weight + WEIGHT_ONE / 2) / WEIGHT_ONE, (u64)(weight != 0));
+}
+
+#endif

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/report.h"
+
+#include <stdio.h>
+
+#define DEFAULT_KEYS "symbol_from,symbol_to,type"
+
+static const char *const measures[NR_MEASURES] = { "count", "weight", "cycles", "mispredicted" };
+
+static struct brbe_err *unknown_key(const char *name)
+{
+	char choices[512] = "";
+	size_t len = 0;
+
+	for (size_t i = 0; i < NR_FIELDS + NR_MEASURES; i++)
+		len += snprintf(choices + len, sizeof(choices) - len, "%s%s", i ? ", " : "",
+				i < NR_FIELDS ? fields[i].name : measures[i - NR_FIELDS]);
+	return brbe_err__usage("--sort has no key '%s'; choose from %s", name, choices);
+}
+
+static struct brbe_err *add_key(struct report *report, const char *name)
+{
+	const struct field *field = field__find(name);
+
+	for (size_t i = 0; i < NR_MEASURES; i++) {
+		if (!strcmp(name, measures[i])) {
+			report->order = i;
+			return NULL;
+		}
+	}
+	if (!field)
+		return unknown_key(name);
+	for (size_t i = 0; i < report->nr_keys; i++)
+		if (report->keys[i] == field)
+			return NULL;
+	report->keys[report->nr_keys++] = field;
+	return NULL;
+}
+
+static struct brbe_err *add_keys(struct report *report, const char *text)
+{
+	struct strlist names __cleanup(strlist__exit) = {};
+
+	strlist__split(&names, text);
+	vec__for_each(name, &names.all)
+		TRY(add_key(report, *name));
+	return NULL;
+}
+
+struct brbe_err *report__init(struct report *report, const char *sort)
+{
+	*report = (struct report){};
+	TRY(add_keys(report, sort ?: ""));
+	if (!report->nr_keys)
+		TRY(add_keys(report, DEFAULT_KEYS));
+	report->rows.key_size = report->nr_keys * sizeof(struct value);
+	report->rows.entry_size = report->rows.key_size + NR_MEASURES * sizeof(u64);
+	return NULL;
+}
+
+void report__exit(struct report *report)
+{
+	hash__exit(&report->rows);
+}
+
+unsigned int report__details(const struct report *report)
+{
+	unsigned int details = 0;
+
+	for (size_t i = 0; i < report->nr_keys; i++)
+		details |= report->keys[i]->detail;
+	return details;
+}
+
+static struct report_row row_at(const struct report *report, const void *entry)
+{
+	return (struct report_row){ entry, (u64 *)((const char *)entry + report->rows.key_size) };
+}
+
+struct report_row report__row(const struct report *report, size_t index)
+{
+	return row_at(report, hash__at(&report->rows, index));
+}
+
+static int hottest_first(const void *left, const void *right, void *arg)
+{
+	const struct report *report = arg;
+	struct report_row a = row_at(report, left), b = row_at(report, right);
+	int order = CMP(b.sums[report->order], a.sums[report->order]) ?:
+			    CMP(b.sums[MEASURE_COUNT], a.sums[MEASURE_COUNT]);
+
+	for (size_t i = 0; !order && i < report->nr_keys; i++)
+		order = field__compare(report->keys[i], a.values[i], b.values[i]);
+	return order;
+}
+
+static void add_edge(struct report *report, const struct edge *edge, struct branch *branch,
+		     struct symbolizer *symbolizer)
+{
+	const u64 sums[NR_MEASURES] = { edge->count, edge->weight, edge->cycles,
+					edge->mispredicted };
+	struct value values[NR_FIELDS];
+	struct report_row row;
+
+	for (size_t i = 0; i < report->nr_keys; i++) {
+		if (report->keys[i]->typed)
+			branch__infer_type(branch, symbolizer);
+		values[i] = report->keys[i]->get(branch, symbolizer);
+	}
+	row = row_at(report, hash__get(&report->rows, values));
+	for (size_t i = 0; i < NR_MEASURES; i++) {
+		row.sums[i] += sums[i];
+		report->totals[i] += sums[i];
+	}
+}
+
+void report__fill(struct report *report, const struct edges *edges, struct session *session)
+{
+	report->nr_samples = edges->nr_samples;
+	hash__for_each(const struct edge, edge, &edges->table) {
+		struct branch branch = edges__branch(edges, &session->objects, edge);
+
+		if (!edge->key.open &&
+		    filter__takes_branch(&session->opts->filter, session->symbolizer, &branch))
+			add_edge(report, edge, &branch, session->symbolizer);
+	}
+	hash__sort(&report->rows, hottest_first, report);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Edges summed by chosen fields, hottest first. */
+#ifndef BRBE_FLOW_REPORT_H
+#define BRBE_FLOW_REPORT_H
+
+#include "util/flow/edges.h"
+#include "util/flow/fields.h"
+#include "util/flow/session.h"
+
+enum measure {
+	MEASURE_COUNT,
+	MEASURE_WEIGHT,
+	MEASURE_CYCLES,
+	MEASURE_MISPREDICTED,
+	NR_MEASURES,
+};
+
+struct report {
+	const struct field *keys[NR_FIELDS];
+	size_t nr_keys;
+	enum measure order;
+	struct hash rows; /* the keys' values, then the sums */
+	u64 totals[NR_MEASURES];
+	u64 nr_samples;
+};
+
+struct report_row {
+	const struct value *values; /* one for each key */
+	u64 *sums;		    /* by enum measure; the weight is in WEIGHT_ONE */
+};
+
+/* sort lists fields to group by, and may name a measure to order by. */
+struct brbe_err *report__init(struct report *report, const char *sort);
+void report__exit(struct report *report);
+/* The enum edge_detail that the keys need. */
+unsigned int report__details(const struct report *report);
+/* Applies the filter's branch terms. */
+void report__fill(struct report *report, const struct edges *edges, struct session *session);
+struct report_row report__row(const struct report *report, size_t index);
+
+#endif

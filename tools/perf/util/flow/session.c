@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/session.h"
+
+struct brbe_err *session__new(const struct session_opts *opts, struct session **ret)
+{
+	struct session *session __cleanup(session__freep) = xcalloc(1, sizeof(*session));
+
+	session->opts = opts;
+	objects__init(&session->objects);
+	TRY(symbolizer__new(&opts->paths, &session->objects, &session->names,
+			    &session->symbolizer));
+	session->symbolizer->full_source_path = opts->full_source_path;
+	*ret = TAKE(session);
+	return NULL;
+}
+
+void session__free(struct session *session)
+{
+	if (!session)
+		return;
+	symbolizer__free(session->symbolizer);
+	objects__exit(&session->objects);
+	strpool__exit(&session->names);
+	free(session);
+}
+
+struct brbe_err *input__open(struct session *session, const char *path, struct input **ret)
+{
+	struct input *input __cleanup(input__freep) = xcalloc(1, sizeof(*input));
+	bool emulated;
+
+	TRY(recording__open(path, &session->names, &session->opts->diag, &input->rec));
+	emulated = recording__is_emulated(input->rec);
+	session->emulated |= emulated;
+	vec__for_each(event, &input->rec->events.all) {
+		session->call_stacks |= event->nr_entries && event__is_call_stack(event);
+		session->sampled |= !event__is_exact(event);
+	}
+	input->session = session;
+	input->machine = machine__new(input->rec, &session->objects);
+	input->kernel = session->opts->kernel;
+	input->producer_known = session->opts->producer_given || emulated;
+	*ret = TAKE(input);
+	return NULL;
+}
+
+void input__free(struct input *input)
+{
+	if (!input)
+		return;
+	machine__free(input->machine);
+	recording__free(input->rec);
+	free(input);
+}
+
+static bool shows_vendor(const struct recording *rec)
+{
+	struct records records __cleanup(records__exit) =
+		records__over(&rec->source, rec->data_start, rec->data_end);
+	struct sample sample;
+
+	while (recording__next_sample(rec, &records, &sample)) {
+		for (u64 i = 0; i < sample.nr_entries; i++) {
+			struct brbe_entry entry = sample__entry(&sample, i);
+
+			/* Most records stay at one level, and that is quickly seen. */
+			if (unlikely(!entry.to || (s64)(entry.from ^ entry.to) < 0) &&
+			    brbe_entry__shows_vendor(&entry))
+				return true;
+		}
+	}
+	return false;
+}
+
+struct branch_kind input__decode(struct input *input, const struct brbe_entry *entry)
+{
+	enum branch_type type = branch_flags__type(entry->flags);
+	bool arm64 = input->rec->arch == CPU_ARCH_ARM64;
+
+	if (arm64 && !input->producer_known &&
+	    (type == BRANCH_SYSCALL || type == BRANCH_IRQ || brbe_entry__shows_vendor(entry))) {
+		input->kernel.producer =
+			shows_vendor(input->rec) ? BRBE_PRODUCER_VENDOR : BRBE_PRODUCER_MAINLINE;
+		input->producer_known = true;
+	}
+	return branch_kind__decode(entry, arm64, &input->kernel);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the inputs of one command have in common: names, objects, symbols and options. */
+#ifndef BRBE_FLOW_SESSION_H
+#define BRBE_FLOW_SESSION_H
+
+#include "util/flow/filter.h"
+
+struct session_opts {
+	struct strlist inputs;
+	struct symbol_paths paths;
+	struct filter filter;
+	struct diag diag;
+	unsigned int jobs; /* 0 chooses */
+	bool producer_given;
+	struct brbe_kernel kernel;
+	bool full_source_path;
+};
+
+struct session {
+	const struct session_opts *opts; /* not owned */
+	struct strpool names;
+	struct objects objects;
+	struct symbolizer *symbolizer;
+	bool emulated;	  /* some input that was opened is */
+	bool sampled;	  /* some input is not exact */
+	bool call_stacks; /* some input holds open calls, not a history */
+};
+
+struct brbe_err *session__new(const struct session_opts *opts, struct session **ret);
+void session__free(struct session *session);
+DEFINE_CLEANUP(struct session, session__free)
+
+/* One recording of the session. */
+struct input {
+	struct session *session;
+	struct recording *rec;
+	struct machine *machine;
+	struct brbe_kernel kernel;
+	bool producer_known;
+};
+
+struct brbe_err *input__open(struct session *session, const char *path, struct input **ret);
+void input__free(struct input *input);
+DEFINE_CLEANUP(struct input, input__free)
+/* Reads through the recording the first time that the producer matters. One thread at a time. */
+struct branch_kind input__decode(struct input *input, const struct brbe_entry *entry);
+
+#endif

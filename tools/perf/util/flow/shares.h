@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How the branch records divide among the recorded objects. */
+#ifndef BRBE_FLOW_SHARES_H
+#define BRBE_FLOW_SHARES_H
+
+#include "util/flow/edges.h"
+#include "util/flow/session.h"
+
+struct share {
+	const struct object *object;
+	u64 nr_records; /* with their source in it */
+};
+
+struct shares {
+	VEC(struct share) all; /* largest first */
+	u64 nr_records;	       /* in all, mapped or not */
+	u64 nr_unmapped;       /* with a source that no mapping covers */
+	u64 nr_typed;	       /* with a saved type */
+	u64 cycles;
+};
+
+/* Applies the filter's branch terms. */
+void shares__init(struct shares *shares, const struct edges *edges, struct session *session);
+void shares__exit(struct shares *shares);
+
+#endif

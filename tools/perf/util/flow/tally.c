@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/tally.h"
+
+#define TAG_USED BIT(0)
+/* Leaves room for 2^36 entries in one slot. */
+#define WEIGHT_SHIFT 28
+
+void tally__init(struct tally *tally, unsigned int bits)
+{
+	size_t size = sizeof(struct tally_slot) << bits;
+
+	*tally = (struct tally){ .slots = xcalloc_huge(size),
+				 .bits = bits,
+				 .used = xcalloc(BIT(bits) / 4, sizeof(*tally->used)) };
+}
+
+void tally__exit(struct tally *tally)
+{
+	free(tally->slots);
+	free(tally->used);
+}
+
+void tally__clear(struct tally *tally)
+{
+	while (tally->nr_used)
+		tally->slots[tally->used[--tally->nr_used]] = (struct tally_slot){};
+}
+
+u64 tally__weight(const struct sample *sample)
+{
+	u64 cycles = 0, known = 0;
+
+	for (u64 i = 0; i < sample->nr_entries; i++) {
+		u64 n = branch_flags__cycles(sample__entry(sample, i).flags);
+
+		cycles += n;
+		known += n != 0;
+	}
+	return cycles ? (known << WEIGHT_SHIFT) / cycles : 0;
+}
+
+static inline bool holds(const struct tally_slot *slot, u64 from, u64 to, u64 start, u64 tag)
+{
+	return !((slot->from ^ from) | (slot->to ^ to) | (slot->start ^ start) | (slot->tag ^ tag));
+}
+
+static __noinline struct tally_slot *probe(struct tally *tally, u64 at, u64 from, u64 to, u64 start,
+					   u64 tag)
+{
+	for (;; at = (at + 1) & (BIT(tally->bits) - 1)) {
+		struct tally_slot *slot = &tally->slots[at];
+
+		if (!slot->tag) {
+			*slot = (struct tally_slot){
+				.from = from, .to = to, .start = start, .tag = tag
+			};
+			tally->used[tally->nr_used++] = at;
+		}
+		if (holds(slot, from, to, start, tag))
+			return slot;
+	}
+}
+
+/* The three addresses differ in their low bits, so each is turned to a place of its own. */
+static inline u64 home(u64 from, u64 to, u64 start, u64 salt, unsigned int shift)
+{
+	return ((from ^ (to << 21 | to >> 43) ^ (start << 42 | start >> 22) ^ salt) *
+		0x9e3779b97f4a7c15ULL) >>
+	       shift;
+}
+
+static inline __attribute__((always_inline)) void
+add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 weight, bool ranges)
+{
+	const u64 base = context << TALLY_CONTEXT_SHIFT | TAG_USED, salt = hash__mix(1, context);
+	const unsigned int shift = 64 - tally->bits;
+	struct tally_slot *const slots = tally->slots;
+	const struct sample local = *sample;
+	u64 start = 0;
+
+	for (u64 i = local.nr_entries; i--;) {
+		struct brbe_entry entry = sample__entry(&local, i);
+		u64 tag = base | (entry.flags & BRANCH_KIND_MASK);
+		u64 at = home(entry.from, entry.to, start, salt, shift);
+		struct tally_slot *slot = &slots[at];
+
+		/* The next sample is on its way while this one is counted. */
+		__builtin_prefetch(local.entries + (local.nr_entries + i + 4) * BRANCH_ENTRY_SIZE);
+		if (unlikely(!holds(slot, entry.from, entry.to, start, tag)))
+			slot = probe(tally, at, entry.from, entry.to, start, tag);
+		slot->count++;
+		slot->weight += weight;
+		slot->cycles += branch_flags__cycles(entry.flags);
+		slot->mispredicted += entry.flags & BRANCH_FLAG_MISPRED;
+		if (ranges)
+			start = entry.to;
+	}
+}
+
+void tally__add(struct tally *tally, const struct sample *sample, u64 context, u64 weight,
+		bool ranges)
+{
+	if (ranges)
+		add_entries(tally, sample, context, weight, true);
+	else
+		add_entries(tally, sample, context, weight, false);
+}
+
+void tally__add_open(struct tally *tally, const struct sample *sample, u64 context)
+{
+	u64 start = sample__entry(sample, 0).to;
+	u64 at = home(sample->ip, 0, start, hash__mix(1, context), 64 - tally->bits);
+
+	probe(tally, at, sample->ip, 0, start,
+	      context << TALLY_CONTEXT_SHIFT | TAG_USED | TALLY_OPEN)
+		->count++;
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One thread's counts of raw branch entries: the hot loop.
+ *
+ * Nothing is resolved here. The table is bounded; when it is full, its owner moves the slots
+ * into the edges and clears it.
+ */
+#ifndef BRBE_FLOW_TALLY_H
+#define BRBE_FLOW_TALLY_H
+
+#include "util/perfdata/sample.h"
+
+#define TALLY_OPEN BIT(1) /* in a tag: a range with no branch at its end */
+#define TALLY_CONTEXT_SHIFT 33
+
+/* One cache line. */
+struct tally_slot {
+	u64 from, to;
+	u64 start; /* the older entry's target, or 0 */
+	u64 tag;   /* the context, and the kind bits of the flags; 0 if the slot is free */
+	u64 count, weight, cycles, mispredicted;
+};
+
+struct tally {
+	struct tally_slot *slots;
+	unsigned int bits; /* there are 2^bits slots */
+	u32 *used;	   /* slot numbers, in the order of first use */
+	size_t nr_used;
+};
+
+#define TALLY_BITS_MIN 14 /* holds any one sample */
+
+void tally__init(struct tally *tally, unsigned int bits);
+void tally__exit(struct tally *tally);
+void tally__clear(struct tally *tally);
+
+/* A quarter full at most: a second probe costs a mispredicted branch. */
+static inline bool tally__has_room(const struct tally *tally, const struct sample *sample)
+{
+	return tally->nr_used + sample->nr_entries < BIT(tally->bits) / 4;
+}
+
+/* 1 / (the mean cycles of the sample's entries), in fixed point. 0 if none has cycles. */
+u64 tally__weight(const struct sample *sample);
+/* The context is a number of the caller's. With ranges, entries are told apart by start too. */
+void tally__add(struct tally *tally, const struct sample *sample, u64 context, u64 weight,
+		bool ranges);
+/* Counts the range from the newest entry's target to the sample's ip. */
+void tally__add_open(struct tally *tally, const struct sample *sample, u64 context);
+
+#endif
