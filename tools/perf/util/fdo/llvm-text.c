@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/llvm-text.h"
+
+/*
+ * The format has no escapes. A name that would break it cannot be matched anyway, so it is
+ * merely made harmless.
+ */
+static void write_name(struct out *out, const char *name)
+{
+	if (strchr("0123456789#[! ", *name))
+		out__putc(out, '_');
+	for (; *name; name++)
+		out__putc(out, (u8)*name < ' ' || *name == 0x7f || *name == ':' ? '_' : *name);
+}
+
+static void write_number(struct out *out, char before, u64 number)
+{
+	out__putc(out, before);
+	out__decimal(out, number);
+}
+
+static void write_line_id(struct out *out, size_t depth, struct line_id id)
+{
+	out__repeat(out, ' ', depth);
+	out__decimal(out, id.offset);
+	if (id.discriminator)
+		write_number(out, '.', id.discriminator);
+	out__puts(out, ": ");
+}
+
+static void write_body(struct out *out, const struct instance *instance, size_t depth)
+{
+	vec__for_each(line, &instance->lines) {
+		write_line_id(out, depth, (*line)->id);
+		out__decimal(out, weight__round((*line)->weight));
+		vec__for_each(target, &(*line)->targets) {
+			out__putc(out, ' ');
+			write_name(out, target->callee);
+			write_number(out, ':', weight__round(target->weight));
+		}
+		out__putc(out, '\n');
+	}
+	vec__for_each(inlined, &instance->inlined) {
+		write_line_id(out, depth, (*inlined)->site);
+		write_name(out, (*inlined)->name);
+		write_number(out, ':', (*inlined)->total);
+		out__putc(out, '\n');
+		write_body(out, *inlined, depth + 1);
+	}
+}
+
+void llvm_text__write(const struct line_profile *profile, struct out *out)
+{
+	vec__for_each(function, &profile->functions) {
+		write_name(out, (*function)->name);
+		write_number(out, ':', (*function)->total);
+		write_number(out, ':', weight__round((*function)->head));
+		out__putc(out, '\n');
+		write_body(out, *function, 1);
+	}
+}

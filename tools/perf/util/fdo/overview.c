@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/overview.h"
+
+#include "util/fdo/profile.h"
+#include "util/flow/count.h"
+
+static void add_events(struct overview *overview, const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all) {
+		vec__push(&overview->events,
+			  (struct event_summary){
+				  .name = event->name,
+				  .branch_filter = event->attr.branch_sample_type,
+				  .has_branches = event__has_branches(event),
+				  .nr_samples = event->nr_samples,
+				  .period_sum = event->period_sum,
+			  });
+	}
+}
+
+static void add_recording(struct overview *overview, const struct recording *rec)
+{
+	if (!overview->events.nr) {
+		overview->features = rec->features;
+		overview->features.build_ids = (struct hash){};
+		overview->first_time = rec->first_time;
+	}
+	add_events(overview, rec);
+	overview->nr_lost += rec->nr_lost;
+	overview->max_depth = MAX(overview->max_depth, rec->max_depth);
+	overview->first_time = MIN(overview->first_time, rec->first_time);
+	overview->last_time = MAX(overview->last_time, rec->last_time);
+	overview->pipe_mode |= rec->pipe_mode;
+	overview->compressed |= rec->compressed;
+	if (!overview->unfit)
+		overview->unfit = recording__need_paths(rec);
+}
+
+static struct brbe_err *judge(struct overview *overview)
+{
+	struct brbe_err *first __cleanup(brbe_err__freep) = NULL;
+
+	vec__for_each(share, &overview->shares.all) {
+		struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+
+		if (!profile__is_hot(&overview->shares, share))
+			break;
+		err = profile__check_binary(
+			symbolizer__binary(overview->session->symbolizer, share->object));
+		if (!err) {
+			overview->best = share->object;
+			return profile__need_records(share->object->path, share->nr_records,
+						     !overview->session->sampled);
+		}
+		if (!first)
+			first = TAKE(err);
+	}
+	return TAKE(first) ?: profile__no_hot_binary();
+}
+
+struct brbe_err *overview__init(struct overview *overview, struct session *session)
+{
+	struct edges edges __cleanup(edges__exit);
+
+	*overview = (struct overview){ .session = session };
+	edges__init(&edges, 0);
+	vec__for_each(path, &session->opts->inputs.all) {
+		struct input *input __cleanup(input__freep) = NULL;
+
+		TRY(input__open(session, *path, &input));
+		TRY(edges__count(&edges, input));
+		add_recording(overview, input->rec);
+	}
+	overview->nr_samples = edges.nr_samples;
+	shares__init(&overview->shares, &edges, session);
+	if (!overview->unfit)
+		overview->unfit = judge(overview);
+	return NULL;
+}
+
+void overview__exit(struct overview *overview)
+{
+	vec__exit(&overview->events);
+	shares__exit(&overview->shares);
+	brbe_err__free(overview->unfit);
+}
+
+const char *overview__status(const struct overview *overview, const struct object *object)
+{
+	const struct binary *binary = symbolizer__binary(overview->session->symbolizer, object);
+
+	if (binary->missing)
+		return "missing";
+	if (binary->code && elf_file__has_dwarf(binary->debug ?: binary->code))
+		return "lines";
+	return binary__is_stripped(binary) ? "stripped" : "symbols";
+}
