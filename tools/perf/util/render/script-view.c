@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/render/script-view.h"
+
+#include "util/flow/walk.h"
+#include "util/render/json.h"
+#include "util/render/notes.h"
+#include "util/render/text.h"
+
+#define TYPE_WIDTH 11
+#define PRIV_WIDTH 7
+#define CYCLES_WIDTH 5
+
+struct script {
+	struct session *session;
+	struct out *out;
+	bool noted;
+};
+
+static bool sample_as_json(void *arg, const struct visit *visit)
+{
+	const struct sample *sample = visit->sample;
+	struct script *script = arg;
+	struct symbolizer *symbolizer = script->session->symbolizer;
+
+	for (u64 i = 0; i < sample->nr_entries; i++) {
+		struct brbe_entry entry = sample__entry(sample, i);
+		unsigned int cycles = branch_flags__cycles(entry.flags);
+		struct branch branch;
+		struct json json;
+
+		if (!visit__branch(visit, &entry, &branch))
+			continue;
+		branch__infer_type(&branch, symbolizer);
+		json = json__begin(script->out);
+		json__number(&json, "sample", visit->index);
+		json__number_or_null(&json, "time", sample->time,
+				     sample__has(sample, PERF_SAMPLE_TIME));
+		for (const struct field *field = fields; field < fields + NR_FIELDS; field++)
+			json__field(&json, field, field->get(&branch, symbolizer));
+		json__number_or_null(&json, "cycles", cycles, cycles);
+		json__bool(&json, "mispredicted", entry.flags & BRANCH_FLAG_MISPRED);
+		json__bool(&json, "emulated", event__is_emulated(sample->event));
+		json__end(&json);
+	}
+	return !script->out->error;
+}
+
+static void write_padded(struct out *out, const char *word, size_t width)
+{
+	out__puts(out, word ?: "-");
+	out__repeat(out, ' ', width - strlen(word ?: "-"));
+}
+
+static void write_end(struct script *script, struct place place, u64 addr)
+{
+	struct symbolizer *symbolizer = script->session->symbolizer;
+	struct symbol *symbol = NULL;
+	struct site site;
+
+	if (symbolizer__site(symbolizer, place, &site))
+		symbol = binary__symbol(site.binary, site.vaddr);
+	if (symbol) {
+		text__write(script->out, symbol__name(symbol, symbolizer->names));
+		out__putc(script->out, '+');
+		out__hex(script->out, site.vaddr - symbol->vaddr);
+	} else if (addr) {
+		out__hex(script->out, addr);
+	} else {
+		out__puts(script->out, "(not recorded)");
+	}
+}
+
+static void write_heading(struct script *script, const struct visit *visit)
+{
+	const struct sample *sample = visit->sample;
+	struct out *out = script->out;
+
+	if (!script->noted) {
+		notes__write(script->session, out);
+		out__puts(out, "# type       priv   cycles  source -> target, newest first\n");
+	}
+	script->noted = true;
+	out__printf(out, "sample %llu: ", visit->index);
+	text__write(out, visit->origin.comm ?: "[unknown]");
+	out__printf(out, " %d/%d at %llu.%06llu, ", sample->pid, sample->tid,
+		    sample->time / NSEC_PER_SEC, sample->time % NSEC_PER_SEC / 1000);
+	text__write(out, visit->origin.event);
+	out__putc(out, '\n');
+}
+
+static bool sample_as_text(void *arg, const struct visit *visit)
+{
+	struct script *script = arg;
+	struct out *out = script->out;
+	bool headed = false;
+
+	for (u64 i = 0; i < visit->sample->nr_entries; i++) {
+		struct brbe_entry entry = sample__entry(visit->sample, i);
+		unsigned int cycles = branch_flags__cycles(entry.flags);
+		size_t blanks = CYCLES_WIDTH;
+		struct branch branch;
+
+		if (!visit__branch(visit, &entry, &branch))
+			continue;
+		if (!headed)
+			write_heading(script, visit);
+		headed = true;
+		branch__infer_type(&branch, script->session->symbolizer);
+		out__puts(out, "  ");
+		write_padded(out, branch_type__name(branch.kind.type, branch.kind.arm64),
+			     TYPE_WIDTH);
+		write_padded(out, branch_priv__name(branch.kind.priv), PRIV_WIDTH);
+		for (unsigned int rest = cycles; rest >= 10; rest /= 10)
+			blanks--;
+		out__repeat(out, ' ', blanks);
+		if (cycles)
+			out__decimal(out, cycles);
+		out__puts(out, cycles ? "  " : "-  ");
+		write_end(script, branch.from, branch.addr_from);
+		out__puts(out, " -> ");
+		write_end(script, branch.to, branch.addr_to);
+		out__puts(out, entry.flags & BRANCH_FLAG_MISPRED ? "  missed\n" : "\n");
+	}
+	return !out->error;
+}
+
+struct brbe_err *script__write_text(struct session *session, struct out *out)
+{
+	struct script script = { .session = session, .out = out };
+
+	return session__walk(session,
+			     &(struct visitor){ .sample = sample_as_text, .arg = &script });
+}
+
+struct brbe_err *script__write_json(struct session *session, struct out *out)
+{
+	struct script script = { .session = session, .out = out };
+
+	return session__walk(session,
+			     &(struct visitor){ .sample = sample_as_json, .arg = &script });
+}

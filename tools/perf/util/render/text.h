@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Text from a recording or a binary, made safe to show. */
+#ifndef BRBE_RENDER_TEXT_H
+#define BRBE_RENDER_TEXT_H
+
+#include "util/base/out.h"
+
+/* The length of the character at s, or 0 if it is not valid UTF-8. */
+size_t text__char(const char *s, u32 *ret_code);
+/* Writes control characters and invalid bytes as \xNN, so that a terminal does not obey them. */
+void text__write(struct out *out, const char *s);
+/* The same, broken into lines at spaces on a terminal. The line so far is indent columns wide. */
+void text__write_wrapped(struct out *out, const char *s, size_t indent);
+/* A line with a short label and a wrapped text. Nothing if the text is NULL. */
+void text__item(struct out *out, const char *label, const char *text);
+void text__itemf(struct out *out, const char *label, const char *fmt, ...) __printf(3, 4);
+/* Whether it is all printable ASCII. */
+bool text__is_plain(const char *s);
+/* The columns that text__write() fills. */
+size_t text__width(const char *s);
+/* Writes at most width columns, with ".." for the middle of a longer text. Returns how many. */
+size_t text__write_cut(struct out *out, const char *s, size_t width);
+/* The width of the terminal, or 0 if fd is not one. */
+size_t text__columns(int fd);
+
+#endif
