@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The records that a kernel would write for an emulated task. */
+#ifndef BRBE_ARCH_ARM64_EMULATE_EMIT_H
+#define BRBE_ARCH_ARM64_EMULATE_EMIT_H
+
+#include "arch/arm64/brbe-model.h"
+#include "arch/arm64/emulate/ring.h"
+#include "util/base/build-id.h"
+#include "util/perfdata/format.h"
+
+#define EMIT_SAMPLE_TYPE                                                            \
+	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD | \
+	 PERF_SAMPLE_BRANCH_STACK)
+
+struct task_id {
+	s32 pid, tid;
+};
+
+struct code_mapping {
+	u64 start, end, file_off;
+	struct build_id build_id;
+	char *path;
+};
+
+/* filter is attr.branch_sample_type. */
+void emit__sample(struct ring *ring, struct task_id task, u64 ip, u64 period,
+		  const struct brbe_buffer *buffer, u64 filter);
+void emit__mapping(struct ring *ring, struct task_id task, const struct code_mapping *mapping);
+void emit__comm(struct ring *ring, struct task_id task, const char *name, bool exec);
+/* type is PERF_RECORD_FORK or PERF_RECORD_EXIT. */
+void emit__task(struct ring *ring, u32 type, struct task_id task, struct task_id parent);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Records a program under qemu-user, with the software model in the place of BRBE. */
+#ifndef BRBE_ARCH_ARM64_EMULATE_EMULATE_H
+#define BRBE_ARCH_ARM64_EMULATE_EMULATE_H
+
+#include "arch/arm64/emulate/sampler.h"
+#include "util/perfdata/writer.h"
+
+/* NULL and 0 are the defaults. */
+struct emulate_opts {
+	const char *output;
+	const char *qemu, *sysroot;
+	struct sampling sampling;
+	char *const *command;
+};
+
+struct emulate_result {
+	int status; /* the program's, as a shell gives it */
+	struct writer_totals totals;
+	u64 nr_insns;
+	unsigned int nr_unrecorded; /* threads beyond the limit */
+};
+
+struct brbe_err *emulate__record(const struct emulate_opts *opts, struct emulate_result *ret);
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One emulated thread's PMU: it counts instructions, drives the BRBE model, and takes samples.
+ *
+ * Blocks are only logged as they run. The log goes through the model when a sample is due, and
+ * then no more of it than the sample can show.
+ */
+#ifndef BRBE_ARCH_ARM64_EMULATE_SAMPLER_H
+#define BRBE_ARCH_ARM64_EMULATE_SAMPLER_H
+
+#include "arch/arm64/emulate/block.h"
+#include "arch/arm64/emulate/emit.h"
+
+#define SAMPLER_LOG_SIZE 16384
+
+struct sampling {
+	u64 filter; /* attr.branch_sample_type */
+	u64 period; /* the mean, in instructions */
+	u32 depth;
+	bool exact; /* every record is in one sample, and the period is unused */
+};
+
+/* It holds no pointer, so that another process can finish it. */
+struct sampler {
+	s64 budget; /* instructions that may be logged before sampler__enter() is due */
+	u32 nr_logged;
+	struct task_id task;
+	struct sampling sampling;
+	u64 brbcr, brbfcr;
+	s64 granted; /* what the budget began as */
+	s64 until_sample;
+	u64 period, random;
+	u64 nr_insns;
+	u64 unsampled; /* when exact: replayed instructions that no sample has counted */
+	u64 cycle;
+	struct brbe_buffer buffer;
+	struct brbe_predictor predictor;
+	u64 log[SAMPLER_LOG_SIZE]; /* how the last block ended is not known yet */
+};
+
+void sampler__init(struct sampler *sampler, const struct sampling *sampling, struct task_id task,
+		   u64 seed);
+/* The thread is about to run the block. */
+void sampler__enter(struct sampler *sampler, struct ring *ring, u64 block);
+/* Makes the next sampler__try_enter() fail. */
+void sampler__expire(struct sampler *sampler);
+/* The block that runs took an exception, after nr_insns of its instructions. */
+void sampler__interrupt(struct sampler *sampler, u32 nr_insns, enum brbe_type type);
+/* When exact, puts out all that is known so far. */
+void sampler__flush(struct sampler *sampler, struct ring *ring);
+/* The thread has ended. */
+void sampler__finish(struct sampler *sampler, struct ring *ring);
+
+/* The hot path. cost is the block's length, or more to make it fail. */
+static inline bool sampler__try_enter(struct sampler *sampler, u64 block, s64 cost)
+{
+	if (unlikely(sampler->budget <= cost))
+		return false;
+	sampler->budget -= cost;
+	sampler->log[sampler->nr_logged++] = block;
+	return true;
+}
+
+static inline u64 sampler__current(const struct sampler *sampler)
+{
+	return sampler->log[sampler->nr_logged - 1];
+}
+
+#endif

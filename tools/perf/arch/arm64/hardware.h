@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Records with the machine's own branch records, through perf. */
+#ifndef BRBE_ARCH_ARM64_HARDWARE_H
+#define BRBE_ARCH_ARM64_HARDWARE_H
+
+#include "util/base/err.h"
+
+struct hardware_opts {
+	const char *output;
+	u64 filter; /* attr.branch_sample_type */
+	u64 period; /* 0 leaves it to perf */
+	char *const *command;
+};
+
+/* The status is perf's, which is the program's if the recording worked. */
+struct brbe_err *hardware__record(const struct hardware_opts *opts, int *ret_status);
+
+#endif

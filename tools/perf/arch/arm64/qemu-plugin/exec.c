@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "arch/arm64/qemu-plugin/exec.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "arch/arm64/emulate/launcher.h"
+#include "arch/arm64/qemu-plugin/guest.h"
+#include "util/base/path.h"
+
+static bool is_aarch64_program(const char *path)
+{
+	int fd __cleanup(closep) = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	Elf64_Ehdr header;
+
+	return !access(path, X_OK) && pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
+	       !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_machine == EM_AARCH64;
+}
+
+void exec__follow(const struct launcher *launcher, const char *self, u64 path_vaddr, u64 argv_vaddr,
+		  u64 envp_vaddr)
+{
+	char *given __autofree = guest__string(path_vaddr, PATH_MAX);
+	struct strlist command __cleanup(strlist__exit) = {};
+	struct strlist argv __cleanup(strlist__exit) = {};
+	struct strlist envp __cleanup(strlist__exit) = {};
+	char *real __autofree = NULL;
+	const char *path = given;
+
+	if (given && !strcmp(given, "/proc/self/exe"))
+		path = self;
+	/* fexecve names a descriptor, which may not outlive the exec. */
+	else if (given && str__starts_with(given, "/proc/"))
+		path = real = realpath(given, NULL);
+	if (!path || !is_aarch64_program(path) || access(launcher->channel, W_OK) ||
+	    !guest__strings(argv_vaddr, &argv) || !guest__strings(envp_vaddr, &envp))
+		return;
+	launcher__command(launcher, path, argv.all.items, &command);
+	execve(launcher->qemu, command.all.items, envp.all.items);
+}

@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0
+/* QEMU's callbacks: blocks go to the thread's sampler, and system calls keep the side band true. */
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "arch/arm64/qemu-plugin/exec.h"
+#include "arch/arm64/qemu-plugin/guest.h"
+#include "arch/arm64/qemu-plugin/maps.h"
+#include "arch/arm64/qemu-plugin/qemu-api.h"
+#include "arch/arm64/qemu-plugin/signals.h"
+#include "util/base/arena.h"
+#include "util/base/hash.h"
+#include "util/base/path.h"
+
+/* AArch64's numbers. */
+enum guest_syscall {
+	GUEST_EXIT = 93,
+	GUEST_EXIT_GROUP = 94,
+	GUEST_RT_SIGACTION = 134,
+	GUEST_RT_SIGRETURN = 139,
+	GUEST_PRCTL = 167,
+	GUEST_MUNMAP = 215,
+	GUEST_MREMAP = 216,
+	GUEST_EXECVE = 221,
+	GUEST_MMAP = 222,
+};
+
+/* What QEMU gives for a call that it has put off in order to deliver a signal first. */
+#define QEMU_RESTART (-512)
+#define COMM_LEN 16
+
+/* What the callback of a translated block is given. */
+struct translated {
+	u64 block;
+	s64 cost; /* too high for the hot path if a signal handler starts here */
+};
+
+struct translated_entry {
+	u64 key;
+	struct translated *translated;
+};
+
+QEMU_EXPORT int qemu_plugin_version;
+
+/* The callbacks have no argument to carry these. */
+static struct {
+	struct channel *channel;
+	char *program;
+	s32 pid;
+	pthread_mutex_t lock; /* for changes to what follows */
+	struct hash blocks;
+	struct arena memory;
+	struct maps maps;
+	struct handlers handlers;
+} process = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+static __thread struct {
+	bool started;
+	struct task_id id;
+	struct signal_frames frames;
+} thread;
+
+/* NULL if the thread is not recorded. With this model, reading it is one load. */
+static __thread struct lane *lane __attribute__((tls_model("initial-exec")));
+
+static void start_thread(void)
+{
+	thread.started = true;
+	thread.id = (struct task_id){ process.pid, gettid() };
+	if (thread.id.tid != process.pid)
+		emit__task(&process.channel->ring, PERF_RECORD_FORK, thread.id,
+			   (struct task_id){ process.pid, process.pid });
+	lane = channel__claim(process.channel, thread.id);
+}
+
+static __noinline void enter_slowly(u64 block)
+{
+	if (!thread.started)
+		start_thread();
+	if (!lane)
+		return;
+	signal_frames__step(&thread.frames, &process.handlers, &lane->sampler,
+			    &process.channel->ring, block__start(block));
+	sampler__enter(&lane->sampler, &process.channel->ring, block);
+}
+
+static void on_block(unsigned int vcpu __maybe_unused, void *arg)
+{
+	const struct translated *translated = arg;
+
+	if (unlikely(!lane ||
+		     !sampler__try_enter(&lane->sampler, translated->block, translated->cost)))
+		enter_slowly(translated->block);
+}
+
+static struct translated *intern(u64 block)
+{
+	struct translated_entry *entry = hash__get(&process.blocks, &block);
+
+	if (!entry->translated) {
+		entry->translated = arena__new(&process.memory, struct translated);
+		entry->translated->block = block;
+		entry->translated->cost = handlers__at(&process.handlers, block__start(block)) ?
+						  INT64_MAX :
+						  block__nr_insns(block);
+	}
+	return entry->translated;
+}
+
+static enum brbe_type ending_of(u64 vaddr)
+{
+	enum branch_type type = guest__insn(vaddr).type;
+
+	/* At EL0 an ERET is undefined. */
+	return type == BRANCH_ERET ? BRBE_TYPE_UNKNOWN :
+				     brbe_type__from_branch(type, BRBE_PRODUCER_MAINLINE);
+}
+
+static void on_translation(u64 id __maybe_unused, struct qemu_plugin_tb *tb)
+{
+	const void *host = qemu_plugin_insn_haddr(qemu_plugin_tb_get_insn(tb, 0));
+	u64 start = qemu_plugin_tb_vaddr(tb), nr = qemu_plugin_tb_n_insns(tb);
+	const struct code_mapping *mapping;
+	struct translated *translated;
+
+	/* A jump to an odd address is translated as a fault. */
+	if (!host || !nr || start % ARM64_INSN_SIZE)
+		return;
+	pthread_mutex_lock(&process.lock);
+	guest__set_base(start, host);
+	mapping = maps__discover(&process.maps, start);
+	if (mapping)
+		emit__mapping(&process.channel->ring, (struct task_id){ process.pid, gettid() },
+			      mapping);
+	translated = intern(block__pack(start, nr, ending_of(start + ARM64_INSN_SIZE * (nr - 1))));
+	pthread_mutex_unlock(&process.lock);
+	qemu_plugin_register_vcpu_tb_exec_cb(tb, on_block, QEMU_CB_NO_REGS, translated);
+}
+
+static void set_handler(u64 signal, u64 action_vaddr)
+{
+	struct handlers before;
+	u64 vaddr;
+
+	pthread_mutex_lock(&process.lock);
+	before = process.handlers;
+	vaddr = handlers__set(&process.handlers, signal, action_vaddr);
+	if (vaddr && !handlers__at(&before, vaddr))
+		hash__for_each(struct translated_entry, entry, &process.blocks)
+			if (block__start(entry->key) == vaddr)
+				entry->translated->cost = INT64_MAX;
+	pthread_mutex_unlock(&process.lock);
+}
+
+/* Records of code that goes away must be out before something else takes its address. */
+static void unmap(u64 start, u64 len)
+{
+	bool was_code;
+
+	pthread_mutex_lock(&process.lock);
+	was_code = maps__forget(&process.maps, start, len);
+	pthread_mutex_unlock(&process.lock);
+	if (was_code)
+		channel__flush_parked(process.channel, process.pid);
+}
+
+static void set_name(u64 vaddr)
+{
+	char *name __autofree = guest__string(vaddr, COMM_LEN);
+
+	if (name)
+		emit__comm(&process.channel->ring, thread.id, name, false);
+}
+
+static void end_thread(void)
+{
+	if (lane) {
+		lane__resume(lane);
+		channel__release(process.channel, TAKE(lane));
+	}
+	emit__task(&process.channel->ring, PERF_RECORD_EXIT, thread.id,
+		   (struct task_id){ getppid(), getppid() });
+}
+
+static void on_syscall(u64 id __maybe_unused, unsigned int vcpu __maybe_unused, s64 number, u64 a0,
+		       u64 a1, u64 a2, u64 a3, u64 a4 __maybe_unused, u64 a5 __maybe_unused,
+		       u64 a6 __maybe_unused, u64 a7 __maybe_unused)
+{
+	if (lane)
+		lane__park(lane);
+	if (number == GUEST_RT_SIGACTION)
+		set_handler(a0, a1);
+	else if (number == GUEST_MUNMAP || number == GUEST_MREMAP ||
+		 (number == GUEST_MMAP && (a3 & MAP_FIXED)))
+		unmap(a0, a1);
+	else if (number == GUEST_PRCTL && a0 == PR_SET_NAME)
+		set_name(a1);
+	else if (number == GUEST_EXECVE)
+		exec__follow(&process.channel->launcher, process.program, a0, a1, a2);
+	else if (number == GUEST_EXIT || number == GUEST_EXIT_GROUP)
+		end_thread();
+}
+
+static void on_syscall_return(u64 id __maybe_unused, unsigned int vcpu __maybe_unused, s64 number,
+			      s64 result)
+{
+	/* An exit was put off, and the thread goes on. */
+	if (number == GUEST_EXIT || number == GUEST_EXIT_GROUP)
+		thread.started = false;
+	if (!lane)
+		return;
+	lane__resume(lane);
+	if (number == GUEST_RT_SIGRETURN && result != QEMU_RESTART)
+		signal_frames__return(&thread.frames, &lane->sampler);
+}
+
+static void before_fork(void)
+{
+	pthread_mutex_lock(&process.lock);
+}
+
+static void in_parent(void)
+{
+	pthread_mutex_unlock(&process.lock);
+}
+
+/* The parent may have changed its mappings by now, so the child states its own. */
+static void in_child(void)
+{
+	struct ring *ring = &process.channel->ring;
+	struct task_id child = { getpid(), getpid() };
+
+	lane = NULL;
+	thread.started = false;
+	process.pid = child.pid;
+	channel__reap_pid(process.channel, child.pid);
+	emit__task(ring, PERF_RECORD_FORK, child, thread.id);
+	vec__for_each(mapping, &process.maps.all)
+		emit__mapping(ring, child, mapping);
+	pthread_mutex_unlock(&process.lock);
+}
+
+static const char *argument(int argc, char **argv, const char *prefix)
+{
+	for (int i = 0; i < argc; i++)
+		if (str__starts_with(argv[i], prefix))
+			return argv[i] + strlen(prefix);
+	return "";
+}
+
+/* QEMU reads the version after it has loaded us, and takes only those that it knows. */
+static __attribute__((constructor)) void choose_version(void)
+{
+	qemu_plugin_version = qemu_plugin_scoreboard_new ? 2 : 1;
+}
+
+int qemu_plugin_install(u64 id, const struct qemu_info *info, int argc, char **argv)
+{
+	int fd __cleanup(closep) = open(argument(argc, argv, "channel="), O_RDWR | O_CLOEXEC);
+	const char *program = argument(argc, argv, "program=");
+
+	process.channel = channel__map(fd);
+	if (!process.channel || process.channel->size != sizeof(struct channel) ||
+	    strcmp(info->target_name, "aarch64") != 0) {
+		fputs("perf-brbe-qemu.so: works only in a qemu-aarch64 that the 'perf brbe record --emulate' of its own build has started\n",
+		      stderr);
+		return -1;
+	}
+	process.program = realpath(program, NULL) ?: xstrdup(program);
+	process.pid = getpid();
+	process.blocks = HASH_OF(struct translated_entry);
+	channel__reap_pid(process.channel, process.pid);
+	emit__comm(&process.channel->ring, (struct task_id){ process.pid, process.pid },
+		   path__base(program), true);
+	pthread_atfork(before_fork, in_parent, in_child);
+	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+	qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+	qemu_plugin_register_vcpu_syscall_ret_cb(id, on_syscall_return);
+	return 0;
+}

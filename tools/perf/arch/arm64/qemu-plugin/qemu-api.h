@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The part of QEMU's plugin interface that we use, for which Debian ships no header.
+ *
+ * These calls are the same in version 1 (QEMU 6 to 8) and from version 2 (QEMU 9) on.
+ */
+#ifndef BRBE_ARCH_ARM64_QEMU_PLUGIN_QEMU_API_H
+#define BRBE_ARCH_ARM64_QEMU_PLUGIN_QEMU_API_H
+
+#include "util/base/types.h"
+
+#define QEMU_EXPORT __attribute__((visibility("default")))
+#define QEMU_CB_NO_REGS 0
+
+struct qemu_plugin_tb;
+struct qemu_plugin_insn;
+
+/* The start of what QEMU says about itself. */
+struct qemu_info {
+	const char *target_name;
+};
+
+#pragma GCC visibility push(default)
+
+int qemu_plugin_install(u64 id, const struct qemu_info *info, int argc, char **argv);
+
+void qemu_plugin_register_vcpu_tb_trans_cb(u64 id, void (*cb)(u64 id, struct qemu_plugin_tb *tb));
+void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *tb,
+					  void (*cb)(unsigned int vcpu, void *arg), int flags,
+					  void *arg);
+void qemu_plugin_register_vcpu_syscall_cb(u64 id, void (*cb)(u64 id, unsigned int vcpu, s64 number,
+							     u64 a0, u64 a1, u64 a2, u64 a3, u64 a4,
+							     u64 a5, u64 a6, u64 a7));
+void qemu_plugin_register_vcpu_syscall_ret_cb(u64 id, void (*cb)(u64 id, unsigned int vcpu,
+								 s64 number, s64 result));
+
+size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *tb);
+u64 qemu_plugin_tb_vaddr(const struct qemu_plugin_tb *tb);
+struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *tb, size_t index);
+void *qemu_plugin_insn_haddr(const struct qemu_plugin_insn *insn);
+
+/* Never called: it is there from version 2 on, and so tells the versions apart. */
+void *qemu_plugin_scoreboard_new(size_t size) __attribute__((weak));
+
+#pragma GCC visibility pop
+
+#endif

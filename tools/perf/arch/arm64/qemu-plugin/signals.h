@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Tells the delivery of a signal from a branch, which QEMU does not do for a plugin.
+ *
+ * A signal shows as a jump to a handler that the last instruction does not explain. QEMU delivers
+ * it between two blocks, so where the first one led is not known until the handler returns. It is
+ * therefore modelled as coming just before that block's last instruction.
+ */
+#ifndef BRBE_ARCH_ARM64_QEMU_PLUGIN_SIGNALS_H
+#define BRBE_ARCH_ARM64_QEMU_PLUGIN_SIGNALS_H
+
+#include "arch/arm64/emulate/sampler.h"
+
+#define NR_SIGNALS 64
+#define SIGNAL_NESTING 32
+
+/* One process's. Signal n is at n - 1. */
+struct handlers {
+	u64 address[NR_SIGNALS];
+	bool unblocked[NR_SIGNALS]; /* SA_NODEFER */
+};
+
+/* One thread's. A zeroed one is in no handler. */
+struct signal_frames {
+	u64 unfinished[SIGNAL_NESTING]; /* the one instruction that a signal came before, or 0 */
+	unsigned int top; /* wraps: a handler that leaves by longjmp never takes its frame off */
+	bool returning;
+};
+
+/* Takes the arguments of rt_sigaction. Returns the handler's address, or 0 if there is none. */
+u64 handlers__set(struct handlers *handlers, u64 signal, u64 action_vaddr);
+/* A bit for each signal that is handled at the address. */
+u64 handlers__at(const struct handlers *handlers, u64 vaddr);
+
+/* rt_sigreturn has been carried out. */
+void signal_frames__return(struct signal_frames *frames, struct sampler *sampler);
+/* Call before sampler__enter() of a block that starts at vaddr. */
+void signal_frames__step(struct signal_frames *frames, const struct handlers *handlers,
+			 struct sampler *sampler, struct ring *ring, u64 vaddr);
+
+#endif
