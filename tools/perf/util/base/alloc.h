@@ -8,6 +8,11 @@
 
 #include "util/base/types.h"
 
+/* libiberty has functions of these names, which fail in its own way. */
+#define xmalloc brbe_xmalloc
+#define xcalloc brbe_xcalloc
+#define xstrdup brbe_xstrdup
+
 #define __allocates __attribute__((returns_nonnull, warn_unused_result))
 
 void *xmalloc(size_t size) __allocates;

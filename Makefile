@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-2.0
+# perf-brbe. 'make help' lists the targets.
+
+SRC := tools/perf
+O ?= build
+
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+PACKAGES := libdw libelf libzstd zlib
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(SRC) $(WARNINGS)
+LIB_FLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -pthread
+
+CMD_SOURCES := $(wildcard $(SRC)/cmd/*.c)
+LIB_SOURCES := $(wildcard $(SRC)/util/*/*.c $(SRC)/arch/*/*.c $(SRC)/arch/arm64/emulate/*.c)
+# The plugin runs inside QEMU, so it takes what needs the C library alone, and no sanitizers.
+PLUGIN_SOURCES := $(wildcard $(SRC)/arch/arm64/qemu-plugin/*.c) \
+	$(addprefix $(SRC)/arch/arm64/,insn.c brbe-model.c) \
+	$(addprefix $(SRC)/arch/arm64/emulate/,channel.c emit.c launcher.c ring.c sampler.c) \
+	$(addprefix $(SRC)/util/base/,alloc.c arena.c build-id.c hash.c parse.c path.c) \
+	$(SRC)/util/brbe-decoder/brbe-decoder.c
+UNIT_SOURCES := $(wildcard $(SRC)/tests/unit/test-*.c)
+
+objects = $(patsubst $(SRC)/%.c,$(O)/$(1)/%.o,$(2))
+CMD_OBJECTS := $(call objects,obj,$(CMD_SOURCES))
+LIB_OBJECTS := $(call objects,obj,$(LIB_SOURCES))
+PLUGIN_OBJECTS := $(call objects,plugin,$(PLUGIN_SOURCES))
+UNIT_OBJECTS := $(call objects,obj,$(UNIT_SOURCES))
+UNIT_TESTS := $(patsubst $(SRC)/tests/unit/%.c,$(O)/unit/%,$(UNIT_SOURCES))
+
+DEPS := $(SRC)/scripts/deps.sh
+PARALLEL := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+SUBMAKE := --no-print-directory $(PARALLEL)
+Q := $(if $(V),,@)
+say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
+
+.PHONY: all unit-tests demo test bench lint format clean help check-deps
+.DELETE_ON_ERROR:
+.SECONDARY: $(UNIT_OBJECTS)
+
+all: $(O)/perf-brbe $(O)/perf-brbe-qemu.so
+unit-tests: $(UNIT_TESTS)
+
+help:
+	@echo 'make         build $(O)/perf-brbe (V=1 shows the commands, O=DIR builds elsewhere)'
+	@echo 'make demo    record a program, make its profile, rebuild it, and compare'
+	@echo 'make test    run the tests, plain and under ASan and UBSan'
+	@echo 'make bench   time the commands beside perf, llvm-profgen and QEMU'
+	@echo 'make lint    run the formatter and the linters'
+	@echo 'make format  lay out the C sources'
+	@echo 'make clean   remove $(O)'
+	@echo 'demo, test, bench, lint and format first install the Debian packages that they lack.'
+
+demo:
+	@$(DEPS) install build demo
+	@$(MAKE) $(SUBMAKE) all
+	@$(SRC)/scripts/demo.sh $(O)
+
+test:
+	@$(DEPS) install build demo test
+	@$(MAKE) $(SUBMAKE) all unit-tests
+	@$(MAKE) $(SUBMAKE) O=$(O)/sanitized SANITIZE=address,undefined all unit-tests
+	@$(SRC)/tests/run.sh $(O) $(O)/sanitized
+
+bench:
+	@$(DEPS) install build demo bench
+	@$(MAKE) $(SUBMAKE) all
+	@$(SRC)/tests/bench/bench.py $(O) $(BENCH_FLAGS)
+
+lint:
+	@$(DEPS) install build lint
+	@$(SRC)/scripts/lint.sh $(BASE_FLAGS) $(LIB_FLAGS)
+
+format:
+	@$(DEPS) install lint
+	@$(SRC)/scripts/lint.sh --format
+
+clean:
+	rm -rf $(O)
+
+check-deps:
+	@CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(DEPS) check
+
+$(O)/perf-brbe: $(CMD_OBJECTS) $(O)/libbrbe.a
+	$(call say,LINK)
+	$(Q)$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(O)/libbrbe.a: $(LIB_OBJECTS)
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+$(O)/perf-brbe-qemu.so: $(PLUGIN_OBJECTS)
+	$(call say,LINK)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -pthread
+
+$(O)/unit/%: $(O)/obj/tests/unit/%.o $(O)/libbrbe.a
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+$(O)/obj/%.o: $(SRC)/%.c Makefile | check-deps
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(BASE_FLAGS) $(LIB_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP -c -o $@ $<
+
+$(O)/plugin/%.o: $(SRC)/%.c Makefile | check-deps
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+
+-include $(patsubst %.o,%.d,$(CMD_OBJECTS) $(LIB_OBJECTS) $(PLUGIN_OBJECTS) $(UNIT_OBJECTS))

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the subcommands have in common: their description, and how options reach them. */
+#ifndef BRBE_CMD_CMD_H
+#define BRBE_CMD_CMD_H
+
+#include "util/base/alloc.h"
+#include "util/base/out.h"
+
+/* Options without a letter. */
+enum option_id {
+	OPT_SYMFS = 256,
+	OPT_VMLINUX,
+	OPT_KALLSYMS,
+	OPT_BINARY,
+	OPT_JOBS,
+	OPT_STRICT,
+	OPT_PRODUCER,
+	OPT_KERNEL_EL,
+	OPT_FULL_SOURCE_PATH,
+	OPT_PID,
+	OPT_COMM,
+	OPT_DSO,
+	OPT_SYMBOL,
+	OPT_TYPE,
+	OPT_PRIV,
+	OPT_EVENT,
+	OPT_TIME,
+	OPT_FORMAT,
+	OPT_OWN, /* a command numbers its own from here */
+};
+
+struct cmd_option {
+	int id; /* the letter, if it has one */
+	const char *name;
+	const char *value; /* what the help calls it; NULL if it takes none */
+	const char *help;
+};
+
+struct given_option {
+	int id;
+	const char *value;
+};
+
+/* A parsed command line. */
+struct invocation {
+	const struct given_option *options;
+	size_t nr_options;
+	char **args;	 /* what is not an option; ends with NULL */
+	struct out *out; /* standard output */
+	int status;	 /* to exit with, if there is no error */
+};
+
+#define invocation__for_each(option, inv)                        \
+	for (const struct given_option *option = (inv)->options; \
+	     option < (inv)->options + (inv)->nr_options; option++)
+
+struct cmd {
+	const char *name, *summary;
+	const char *args;		     /* for the help; NULL if it takes options only */
+	bool runs_command;		     /* options end at the first argument */
+	const struct cmd_option *options[3]; /* lists that end with an id of 0 */
+	struct brbe_err *(*run)(struct invocation *inv);
+};
+
+extern const struct cmd cmd_record, cmd_info, cmd_script, cmd_report, cmd_profile, cmd_decode,
+	cmd_doctor;
+
+/* Parses argv, which starts with the command's name, and runs the command or prints its help. */
+struct brbe_err *cmd__run(const struct cmd *cmd, int argc, char **argv, struct invocation *inv);
+
+/* The value that the option was given last, "" if it takes none, or NULL if it is absent. */
+const char *invocation__value(const struct invocation *inv, int id);
+/* Leaves *ret alone if the option is absent. */
+struct brbe_err *invocation__number(const struct invocation *inv, int id, const char *name, u64 min,
+				    u64 max, u64 *ret);
+/* Reads --format text|json. */
+struct brbe_err *invocation__wants_json(const struct invocation *inv, bool *ret);
+
+#define FORMAT_OPTION { OPT_FORMAT, "format", "FORMAT", "text (the default) or json" }
+
+/* One line on standard error. The label is "error", "warning", or NULL for none. */
+void cmd__say(const char *label, const char *fmt, ...) __printf(2, 3);
+void cmd__warn(const char *text);
+
+#endif

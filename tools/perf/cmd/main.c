@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cmd/cmd.h"
+#include "util/base/alloc.h"
+#include "util/base/version.h"
+
+#define EXIT_USAGE 2
+
+static const struct cmd *const commands[] = { &cmd_record,  &cmd_info,	 &cmd_report, &cmd_script,
+					      &cmd_profile, &cmd_decode, &cmd_doctor };
+
+static void write_usage(struct out *out)
+{
+	out__puts(out, "usage: perf brbe COMMAND [OPTION...]\n\n");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		out__printf(out, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+	out__puts(out, "\n'perf brbe COMMAND -h' lists a command's options.\n");
+}
+
+static const struct cmd *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(name, commands[i]->name))
+			return commands[i];
+	return NULL;
+}
+
+static struct brbe_err *dispatch(int argc, char **argv, struct invocation *inv,
+				 const struct cmd **ret)
+{
+	bool help = !strcmp(*argv, "help") || !strcmp(*argv, "-h") || !strcmp(*argv, "--help");
+	const char *name = help ? argv[1] : *argv;
+
+	if (!name) {
+		write_usage(inv->out);
+		return NULL;
+	}
+	if (!strcmp(name, "--version") || !strcmp(name, "version")) {
+		out__puts(inv->out, "perf-brbe " BRBE_VERSION "\n");
+		return NULL;
+	}
+	*ret = find_command(name);
+	if (!*ret)
+		return brbe_err__usage("unknown command '%s'", name);
+	if (help)
+		return cmd__run(*ret, 2, (char *[]){ argv[1], "-h", NULL }, inv);
+	return cmd__run(*ret, argc, argv, inv);
+}
+
+/* Recordings and binaries are mapped, so this is how their loss shows. */
+static void on_bus_error(int signal __maybe_unused)
+{
+	static const char text[] =
+		"perf brbe: error: an input was cut short or became unreadable while it was being read; try again\n";
+	ssize_t written __maybe_unused = write(STDERR_FILENO, text, sizeof(text) - 1);
+
+	_exit(EXIT_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+	struct out *out __autofree =
+		out__new(argc > 1 ? STDOUT_FILENO : STDERR_FILENO, "standard output");
+	struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+	struct invocation inv = { .out = out };
+	const struct cmd *cmd = NULL;
+
+	setlocale(LC_CTYPE, "");
+	signal(SIGBUS, on_bus_error);
+	if (argc > 1) {
+		err = dispatch(argc - 1, argv + 1, &inv, &cmd);
+	} else {
+		write_usage(out);
+		inv.status = EXIT_USAGE;
+	}
+	if (err)
+		brbe_err__free(out__flush(out));
+	else
+		err = out__flush(out);
+	if (!err || out->error == EPIPE)
+		return inv.status;
+	cmd__say("error", "%s", err->text);
+	if (err->usage)
+		cmd__say(NULL, "See 'perf brbe %s%s-h'.", cmd ? cmd->name : "", cmd ? " " : "");
+	return err->usage ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/reading.h"
+#include "util/base/outfile.h"
+#include "util/base/path.h"
+#include "util/fdo/llvm-text.h"
+#include "util/fdo/profile.h"
+#include "util/flow/count.h"
+
+struct job {
+	struct session *session;
+	struct edges edges;
+	struct shares shares;
+	struct strlist written;
+};
+
+static void job__exit(struct job *job)
+{
+	edges__exit(&job->edges);
+	shares__exit(&job->shares);
+	strlist__exit(&job->written);
+}
+
+static void say_verdict(const struct job *job, const struct profile *profile, const char *path)
+{
+	const struct coverage *coverage = &profile->coverage;
+	const char *binary = coverage->binary->code->path;
+	struct brbe_err *few __cleanup(brbe_err__freep) =
+		profile__need_records(binary, coverage->nr_records, !job->session->sampled);
+
+	cmd__say(NULL, "%s: %zu functions of %s", path, profile->lines.functions.nr, binary);
+	cmd__say(NULL, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
+		 percent(coverage->nr_records, job->shares.nr_records));
+	cmd__say(NULL, "  lines     known for %.1f%% of the instructions that ran",
+		 percent(profile->lines.nr_run_with_lines, profile->lines.nr_run));
+	cmd__say(NULL, "  ranges    %llu, of which %llu rejected", coverage->nr_ranges,
+		 coverage__nr_rejected(coverage));
+	cmd__say(NULL, "  next      add to clang's flags: -fprofile-sample-use=%s%s", path,
+		 profile->lines.flow_sensitive ? " -mllvm -profile-isfs" : "");
+	if (few)
+		cmd__warn(few->text);
+}
+
+static struct brbe_err *write_profile(const struct job *job, const struct profile *profile,
+				      const char *path)
+{
+	struct outfile *file __cleanup(outfile__freep) = NULL;
+
+	TRY(outfile__open(path, &file));
+	llvm_text__write(&profile->lines, file->out);
+	TRY(outfile__commit(file, false));
+	say_verdict(job, profile, path);
+	return NULL;
+}
+
+static struct brbe_err *write_given(struct job *job, const char *path)
+{
+	struct profile profile __cleanup(profile__exit) = {};
+	struct binary *binary;
+
+	TRY(profile__find_given(job->session, &job->shares, &binary));
+	TRY(profile__init(&profile, &job->edges, job->session, binary));
+	return write_profile(job, &profile, path);
+}
+
+/* Binaries of one name are told apart by a number. */
+static const char *name_in_folder(struct job *job, const char *folder, const struct object *object)
+{
+	const char *name = object->kind == OBJECT_KERNEL ? "vmlinux" : path__base(object->path);
+	char *path = xasprintf("%s/%s.prof", folder, name);
+
+	for (int i = 2; strlist__has(&job->written, path); i++) {
+		free(path);
+		path = xasprintf("%s/%s.%d.prof", folder, name, i);
+	}
+	vec__push(&job->written.all, path);
+	return path;
+}
+
+/* A binary that ran under several paths has one profile, made when the first is met. */
+static bool is_copy(const struct job *job, const struct share *share)
+{
+	for (const struct share *hotter = job->shares.all.items; hotter < share; hotter++)
+		if (binary__is_object(symbolizer__binary(job->session->symbolizer, hotter->object),
+				      job->session, share->object))
+			return true;
+	return false;
+}
+
+static struct brbe_err *write_hot(struct job *job, const char *folder)
+{
+	struct brbe_err *skipped __cleanup(brbe_err__freep) = NULL;
+
+	vec__for_each(share, &job->shares.all) {
+		struct profile profile __cleanup(profile__exit) = {};
+		struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+
+		if (!profile__is_hot(&job->shares, share) || is_copy(job, share))
+			continue;
+		err = profile__init(&profile, &job->edges, job->session,
+				    symbolizer__binary(job->session->symbolizer, share->object));
+		if (err) {
+			cmd__say("warning", "no profile for %s", err->text);
+			skipped =
+				skipped ?:
+					  brbe_err__new(
+						  "none of the hot binaries can have a profile, for the reasons above");
+			continue;
+		}
+		if (mkdir(folder, 0777) && errno != EEXIST)
+			return brbe_err__errno("%s: cannot make the folder", folder);
+		TRY(write_profile(job, &profile, name_in_folder(job, folder, share->object)));
+	}
+	return job->written.all.nr ? NULL : TAKE(skipped) ?: profile__no_hot_binary();
+}
+
+static struct brbe_err *check_options(const struct invocation *inv, const char *output,
+				      const char *binary)
+{
+	const char *format = invocation__value(inv, OPT_FORMAT) ?: "llvm";
+
+	if (strcmp(format, "llvm") != 0)
+		return brbe_err__usage("--format takes llvm, not '%s'", format);
+	if (!output)
+		return brbe_err__usage("name the output with -o");
+	if (invocation__value(inv, OPT_TYPE) || invocation__value(inv, OPT_PRIV))
+		return brbe_err__usage(
+			"a profile needs every branch of its binary, so --type and --priv do not apply");
+	if (!binary && (!strcmp(output, "-") || path__is_file(output)))
+		return brbe_err__usage(
+			"%s: is not a folder; name the one binary to profile with --binary, or a folder for all hot ones with -o",
+			output);
+	if (binary && path__same_file(output, binary))
+		return brbe_err__usage("%s: is the binary itself; give -o another name", output);
+	return NULL;
+}
+
+static struct brbe_err *run(struct invocation *inv)
+{
+	const char *output = invocation__value(inv, 'o'),
+		   *binary = invocation__value(inv, OPT_BINARY);
+	struct reading reading __cleanup(reading__exit) = {};
+	struct job job __cleanup(job__exit) = {};
+
+	TRY(check_options(inv, output, binary));
+	TRY(reading__init(&reading, inv));
+	vec__for_each(input, &reading.opts.inputs.all)
+		if (path__same_file(output, *input))
+			return brbe_err__usage("%s: is the recording itself; give -o another name",
+					       output);
+	job.session = reading.session;
+	edges__init(&job.edges, EDGE_RANGES);
+	TRY(edges__count_all(&job.edges, job.session));
+	shares__init(&job.shares, &job.edges, job.session);
+	return binary ? write_given(&job, output) : write_hot(&job, output);
+}
+
+static const struct cmd_option options[] = {
+	{ 'o', "output", "FILE",
+	  "the profile of --binary; without --binary, a folder for one profile a hot binary" },
+	{ OPT_FORMAT, "format", "FORMAT",
+	  "llvm (the default): text for clang -fprofile-sample-use" },
+	{},
+};
+
+const struct cmd cmd_profile = {
+	.name = "profile",
+	.summary = "Write an AutoFDO profile",
+	.options = { options, reading_options, kernel_options },
+	.run = run,
+};

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cmd/reading.h"
+
+#include "util/base/threads.h"
+
+const struct cmd_option reading_options[] = {
+	{ 'i', "input", "FILE",
+	  "a recording; repeatable; - is standard input (default: perf.data)" },
+	{ OPT_BINARY, "binary", "ELF", "the recorded program or library, wherever it is now" },
+	{ OPT_SYMFS, "symfs", "DIR", "a copy of the recorded machine's root" },
+	{ OPT_VMLINUX, "vmlinux", "FILE", "the recorded kernel" },
+	{ OPT_KALLSYMS, "kallsyms", "FILE", "a copy of the recorded machine's /proc/kallsyms" },
+	{ OPT_PID, "pid", "LIST", "only these processes" },
+	{ OPT_COMM, "comm", "LIST", "only threads with these names" },
+	{ OPT_EVENT, "event", "LIST", "only samples of these events" },
+	{ OPT_TIME, "time", "START,STOP", "only samples in this span of seconds" },
+	{ OPT_DSO, "dso", "LIST", "only branches from or to these binaries" },
+	{ OPT_SYMBOL, "symbol", "LIST", "only branches from or to these functions" },
+	{ OPT_TYPE, "type", "LIST", "only these types: COND, CALL, FAULT_DATA, ..." },
+	{ OPT_PRIV, "priv", "LIST", "only branches to these levels: user, kernel, hv" },
+	{ OPT_FULL_SOURCE_PATH, "full-source-path", NULL, "keep the folders of source files" },
+	{ OPT_JOBS, "jobs", "N", "threads to count with (default: one a CPU, up to 8)" },
+	{ OPT_STRICT, "strict", NULL, "fail on a cut or damaged recording" },
+	{},
+};
+
+const struct cmd_option kernel_options[] = {
+	{ OPT_PRODUCER, "producer", "WHO", "whose exception types: mainline or vendor" },
+	{ OPT_KERNEL_EL, "kernel-el", "N", "the kernel's level: 1, or 2 with VHE" },
+	{},
+};
+
+struct brbe_err *invocation__kernel(const struct invocation *inv, struct brbe_kernel *ret)
+{
+	const char *producer = invocation__value(inv, OPT_PRODUCER) ?: "mainline";
+	u64 el = 0;
+
+	TRY(invocation__number(inv, OPT_KERNEL_EL, "--kernel-el", 1, 2, &el));
+	*ret = (struct brbe_kernel){ .el = (int)el };
+	if (!strcmp(producer, "vendor"))
+		ret->producer = BRBE_PRODUCER_VENDOR;
+	else if (strcmp(producer, "mainline") != 0)
+		return brbe_err__usage("--producer takes mainline or vendor, not '%s'", producer);
+	return NULL;
+}
+
+static struct brbe_err *add_names(struct strlist *list, const char *name, const char *text)
+{
+	size_t before = list->all.nr;
+
+	strlist__split(list, text);
+	return list->all.nr > before ? NULL : brbe_err__usage("%s needs a name", name);
+}
+
+/* For the options that add up when they are repeated. */
+static struct brbe_err *add_option(struct session_opts *opts, const struct given_option *option)
+{
+	struct filter *filter = &opts->filter;
+
+	switch (option->id) {
+	case 'i':
+		if (!strcmp(option->value, "-") && strlist__has(&opts->inputs, "-"))
+			return brbe_err__usage("standard input can be read only once");
+		vec__push(&opts->inputs.all, xstrdup(option->value));
+		return NULL;
+	case OPT_PID:
+		return filter__add_pids(filter, option->value);
+	case OPT_COMM:
+		return add_names(&filter->comms, "--comm", option->value);
+	case OPT_EVENT:
+		return add_names(&filter->events, "--event", option->value);
+	case OPT_DSO:
+		return add_names(&filter->dsos, "--dso", option->value);
+	case OPT_SYMBOL:
+		return add_names(&filter->symbols, "--symbol", option->value);
+	case OPT_TYPE:
+		return filter__add_types(filter, option->value);
+	case OPT_PRIV:
+		return filter__add_privs(filter, option->value);
+	case OPT_TIME:
+		return filter__set_time(filter, option->value);
+	default:
+		return NULL;
+	}
+}
+
+struct brbe_err *reading__init(struct reading *reading, const struct invocation *inv)
+{
+	struct session_opts *opts = &reading->opts;
+	u64 jobs = 0;
+
+	invocation__for_each(option, inv)
+		TRY(add_option(opts, option));
+	if (!opts->inputs.all.nr)
+		vec__push(&opts->inputs.all, xstrdup("perf.data"));
+	TRY(invocation__number(inv, OPT_JOBS, "--jobs", 1, THREADS_MAX, &jobs));
+	TRY(invocation__kernel(inv, &opts->kernel));
+	opts->jobs = jobs;
+	opts->producer_given = invocation__value(inv, OPT_PRODUCER);
+	opts->full_source_path = invocation__value(inv, OPT_FULL_SOURCE_PATH);
+	opts->diag =
+		(struct diag){ .warn = cmd__warn, .strict = invocation__value(inv, OPT_STRICT) };
+	opts->paths = (struct symbol_paths){ .binary = invocation__value(inv, OPT_BINARY),
+					     .symfs = invocation__value(inv, OPT_SYMFS),
+					     .vmlinux = invocation__value(inv, OPT_VMLINUX),
+					     .kallsyms = invocation__value(inv, OPT_KALLSYMS) };
+	return session__new(opts, &reading->session);
+}
+
+void reading__exit(struct reading *reading)
+{
+	session__free(reading->session);
+	filter__exit(&reading->opts.filter);
+	strlist__exit(&reading->opts.inputs);
+}
+
+struct brbe_err *reading__finish(const struct reading *reading, struct out *out)
+{
+	TRY(out__flush(out));
+	symbolizer__warn(reading->session->symbolizer, &reading->opts.diag);
+	return NULL;
+}

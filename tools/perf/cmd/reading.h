@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The options of every command that reads recordings, and the session that they describe. */
+#ifndef BRBE_CMD_READING_H
+#define BRBE_CMD_READING_H
+
+#include "cmd/cmd.h"
+#include "util/flow/session.h"
+
+extern const struct cmd_option reading_options[], kernel_options[];
+
+struct reading {
+	struct session_opts opts;
+	struct session *session;
+};
+
+/* Start from a zeroed reading, and call reading__exit() whatever the result. */
+struct brbe_err *reading__init(struct reading *reading, const struct invocation *inv);
+void reading__exit(struct reading *reading);
+/* Sends the output on its way, then says why names were missing from it. */
+struct brbe_err *reading__finish(const struct reading *reading, struct out *out);
+/* Reads kernel_options. */
+struct brbe_err *invocation__kernel(const struct invocation *inv, struct brbe_kernel *ret);
+
+#endif

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cmd/reading.h"
+#include "util/render/brstack.h"
+#include "util/render/notes.h"
+#include "util/render/script-view.h"
+
+enum {
+	OPT_MMAP_EVENTS = OPT_OWN
+};
+
+static struct brbe_err *parse_fields(const struct invocation *inv, bool json,
+				     struct brstack_opts *ret)
+{
+	invocation__for_each(option, inv)
+		if (option->id == 'F')
+			TRY(brstack_opts__parse(ret, option->value));
+	ret->mmap_events = invocation__value(inv, OPT_MMAP_EVENTS);
+	if (json && invocation__value(inv, 'F'))
+		return brbe_err__usage("-F gives perf's text, and cannot go with --format json");
+	if (ret->mmap_events && !invocation__value(inv, 'F'))
+		return brbe_err__usage(
+			"--show-mmap-events is part of perf's text; add -F ip,brstack");
+	return NULL;
+}
+
+static struct brbe_err *run(struct invocation *inv)
+{
+	struct reading reading __cleanup(reading__exit) = {};
+	bool stock = invocation__value(inv, 'F'), json;
+	struct brstack_opts chosen = {};
+
+	TRY(invocation__wants_json(inv, &json));
+	TRY(parse_fields(inv, json, &chosen));
+	TRY(reading__init(&reading, inv));
+	if (stock)
+		TRY(brstack__write(reading.session, &chosen, inv->out));
+	else if (json)
+		TRY(script__write_json(reading.session, inv->out));
+	else
+		TRY(script__write_text(reading.session, inv->out));
+	TRY(reading__finish(&reading, inv->out));
+	/* perf's text has no room for a comment. */
+	if (stock && reading.session->emulated)
+		cmd__say(NULL, NOTE_EMULATED);
+	return NULL;
+}
+
+static const struct cmd_option options[] = {
+	{ 'F', "fields", "LIST",
+	  "print as perf script does: pid, tid, ip, and brstack or brstacksym" },
+	{ OPT_MMAP_EVENTS, "show-mmap-events", NULL, "with -F, print the mappings too" },
+	FORMAT_OPTION,
+	{},
+};
+
+const struct cmd cmd_script = {
+	.name = "script",
+	.summary = "Print every branch record",
+	.options = { options, reading_options, kernel_options },
+	.run = run,
+};

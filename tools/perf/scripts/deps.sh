@@ -1,0 +1,71 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# deps.sh check: says what a build lacks.
+# deps.sh install GROUP...: installs the Debian packages that the groups lack.
+set -euo pipefail
+
+declare -A groups=(
+	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev"
+	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross jq"
+	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 xz-utils zstd"
+	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time"
+	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy"
+)
+
+check()
+{
+	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib 2>/dev/null &&
+		echo '#include <libiberty/demangle.h>' | ${CC:-cc} -E - >/dev/null 2>&1; then
+		return
+	fi
+	echo "perf-brbe needs a C compiler, pkg-config, libdw, libelf, libiberty, libzstd and zlib." >&2
+	echo "On Debian: sudo apt-get install ${groups[build]}" >&2
+	exit 1
+}
+
+is_installed()
+{
+	dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# On an Arm machine the cross compilers are the native ones.
+packages_of()
+{
+	local packages=${groups[$1]}
+
+	if [ "$(uname -m)" = aarch64 ]; then
+		packages=${packages//-aarch64-linux-gnu/}
+		packages=${packages//libc6-dev-arm64-cross/}
+	fi
+	echo "$packages"
+}
+
+install()
+{
+	local wanted=() missing=() sudo=() group package
+
+	for group; do
+		read -ra wanted <<<"${wanted[*]} $(packages_of "$group")"
+	done
+	if ! command -v apt-get >/dev/null; then
+		echo "This is not Debian, so nothing is installed. You need: ${wanted[*]}" >&2
+		return
+	fi
+	for package in "${wanted[@]}"; do
+		is_installed "$package" || missing+=("$package")
+	done
+	[ ${#missing[@]} -gt 0 ] || return 0
+	echo "Installing ${missing[*]}"
+	if [ "$(id -u)" != 0 ]; then
+		if ! command -v sudo >/dev/null; then
+			echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+			exit 1
+		fi
+		sudo=(sudo)
+	fi
+	"${sudo[@]}" apt-get update -qq
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+"$@"
