@@ -6,8 +6,8 @@ set -euo pipefail
 
 declare -A groups=(
 	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev"
-	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross jq"
-	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 xz-utils zstd"
+	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time"
 	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy"
 )

@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# lint.sh CFLAGS...: runs every linter. lint.sh --format: lays out the C sources.
+set -euo pipefail
+cd "$(dirname "$0")/../../.."
+
+sources()
+{
+	local pattern
+
+	for pattern; do
+		find tools .ci -type f -name "$pattern"
+	done | sort
+}
+
+if [ "${1-}" = --format ]; then
+	sources '*.[ch]' '*.cc' | xargs clang-format-22 -i
+	exit
+fi
+
+echo "clang-format"
+sources '*.[ch]' '*.cc' | xargs clang-format-22 --dry-run -Werror
+echo "shellcheck"
+sources '*.sh' '*.bash' '*.bats' run | xargs shellcheck -x -P SCRIPTDIR
+echo "flake8"
+sources '*.py' | xargs flake8 --max-line-length 100
+echo "mypy"
+sources '*.py' | grep -v /tests/shell/ | xargs mypy --strict --no-error-summary
+echo "clang-tidy"
+sources '*.c' | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "$@"
+sources '*.cc' | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} --

@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0
+"""Times our commands beside perf, llvm-profgen and QEMU, on recordings of speedtest1."""
+
+import argparse
+import os
+from pathlib import Path
+
+import speedtest
+from measure import Command, compare, heading, measure, row
+
+# The periods that give about these sizes.
+PERIODS = {"100MB": 10007, "1GB": 1051}
+
+
+def bench_size(tool: Path, binary: Path, size: str) -> None:
+    data = Path(f"{size}.data")
+    record: Command = [tool, "record", "--emulate", "-c", str(PERIODS[size]), "-o", data, "--",
+                       binary, *speedtest.ARGS]
+    heading(f"Recording {size}")
+    plain = measure(["qemu-aarch64", "-L", speedtest.SYSROOT, binary, *speedtest.ARGS])
+    row("qemu-aarch64", plain)
+    recorded = measure(record)
+    row("record --emulate", recorded, f"{recorded.wall / plain.wall:.2f}x the time")
+    Path(f"{data}.old").unlink(missing_ok=True)
+    os.sync()
+
+    heading(f"Reading {data.stat().st_size / 1e6:.0f} MB")
+    row("cat", measure(["cat", data]))
+    compare("perf report -b --stdio", ["perf", "report", "-b", "--stdio", "-i", data],
+            "report", [tool, "report", "-i", data])
+    compare("llvm-profgen --perfdata",
+            ["llvm-profgen-22", "--perfdata", data, "--binary", binary, "-o", "peer.prof"],
+            "profile", [tool, "profile", "-i", data, "--binary", binary, "-o", "our.prof"])
+    compare("perf script -F brstacksym", ["perf", "script", "-F", "brstacksym", "-i", data],
+            "script -F brstacksym", [tool, "script", "-F", "brstacksym", "-i", data])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--size", choices=PERIODS, action="append")
+    args = parser.parse_args()
+    build = args.build.resolve()
+    work = build / "bench"
+    work.mkdir(exist_ok=True)
+    binary = speedtest.build(work)
+    os.chdir(work)
+    for size in args.size or PERIODS:
+        bench_size(build / "perf-brbe", binary, size)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: GPL-2.0
+# What the shell tests share. BRBE_BUILD names the build to test.
+# shellcheck disable=SC2154 # bats sets output, stderr and status
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(realpath "$BATS_TEST_DIRNAME/../../../..")
+WORKLOADS=$ROOT/tools/perf/tests/workloads
+RECORDINGS=$ROOT/../shared/recordings
+export PATH=${BRBE_BUILD:-$ROOT/build}:/usr/lib/llvm-22/bin:$PATH
+export PYTHONPATH=$BATS_TEST_DIRNAME PYTHONDONTWRITEBYTECODE=1
+# A sanitizer's report must not pass for a refusal.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+
+setup()
+{
+	cd "$BATS_TEST_TMPDIR" || return
+	export PERF_BUILDID_DIR=$BATS_TEST_TMPDIR/cache DEBUGINFOD_URLS=
+	ulimit -c 0
+}
+
+clang_arm()
+{
+	clang-22 --target=aarch64-linux-gnu -fuse-ld=lld "$@"
+}
+
+gcc_arm()
+{
+	aarch64-linux-gnu-gcc "$@"
+}
+
+# build NAME [FLAG...]: builds a workload with clang, as ./NAME.
+build()
+{
+	local name=$1
+
+	shift
+	if [ -e "$WORKLOADS/$name.S" ]; then
+		clang_arm -g -nostdlib -static "$@" "$WORKLOADS/$name.S" -o "$name"
+	else
+		clang_arm -O2 -g "$@" "$WORKLOADS/$name".c* -o "$name"
+	fi
+}
+
+# emulate STATUS ARG...: records, and expects the program to end with STATUS.
+emulate()
+{
+	local expected=$1
+
+	shift
+	run --separate-stderr perf-brbe record --emulate "$@"
+	same "$status" "$expected"
+}
+
+# generate [FILE] <<<PYTHON: runs the lines with perfdata.py's names, and saves the recording r.
+generate()
+{
+	python3 -c "from perfdata import *
+r = Recording()
+$(cat)
+r.save('${1:-perf.data}')"
+}
+
+# shared NAME: unpacks a real recording as NAME.data, or skips the test.
+shared()
+{
+	need_shared
+	xz -dc "$RECORDINGS/$1.data.xz" >"$1.data"
+}
+
+need_shared()
+{
+	[ -e "$RECORDINGS/MANIFEST.tsv" ] || skip "there is no ../shared/recordings"
+}
+
+same()
+{
+	[ "$1" = "$2" ] && return
+	printf 'got:\n%s\nexpected:\n%s\n%s\n' "$1" "$2" "${stderr-}"
+	return 1
+}
+
+contains()
+{
+	[[ $1 == *"$2"* ]] && return
+	printf 'expected "%s" in:\n%s\n' "$2" "$1"
+	return 1
+}
+
+# holds EXPRESSION: in awk's arithmetic.
+holds()
+{
+	awk "BEGIN { exit !($1) }" && return
+	echo "does not hold: $1"
+	return 1
+}
+
+# refuses STATUS TEXT ARG...: perf-brbe must end with STATUS, and say TEXT on standard error.
+refuses()
+{
+	local expected=$1 text=$2
+
+	shift 2
+	run --separate-stderr perf-brbe "$@"
+	same "$status" "$expected" && contains "$stderr" "$text"
+}
+
+# rows KEYS [OPTION...]: a report's keys and count, a row a line.
+rows()
+{
+	local keys=$1
+
+	shift
+	perf-brbe report --format json --sort "$keys" "$@" |
+		jq -r "[.${keys//,/,.}, .count] | map(tostring) | join(\" \")"
+}
+
+# calls_to SYMBOL [OPTION...]
+calls_to()
+{
+	local symbol=$1
+
+	shift
+	rows symbol_to --type CALL,IND_CALL "$@" | sed -n "s/^$symbol //p"
+}
+
+# records FIELDS [OPTION...]: script's fields, a record a line.
+records()
+{
+	local fields=$1
+
+	shift
+	perf-brbe script --format json "$@" | jq -r "[.${fields//,/,.}] | map(tostring) | join(\" \")"
+}
+
+# info FILTER [OPTION...]: a jq filter over info's object.
+info()
+{
+	local filter=$1
+
+	shift
+	perf-brbe info --format json "$@" | jq -rc "$filter"
+}

@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# Bad input and wrong usage.
+
+load common
+
+@test "a missing, empty or foreign file is named, with a remedy" {
+	: >empty
+	echo "some text that is long enough to be a header" >text
+	gzip -k text
+	for command in info report script "profile -o out"; do
+		# shellcheck disable=SC2086
+		{
+			refuses 1 "perf.data: no such file; make a recording" $command
+			refuses 1 "empty: the file is empty; record again" $command -i empty
+			refuses 1 "text: not a perf.data file" $command -i text
+			refuses 1 "compressed with gzip" $command -i text.gz
+			refuses 1 "this is an ELF binary" $command -i /bin/sh
+			refuses 1 "is a directory" $command -i .
+		}
+	done
+	[ ! -e out ]
+}
+
+@test "a cut file gives its whole samples with a warning, and fails with --strict" {
+	generate <<<'for _ in range(10): r.sample(branch(4, 8))'
+	head -c $((256 + 72 * 4 + 30)) perf.data >cut.data
+	run --separate-stderr info .samples -i cut.data
+	same "$output" 4
+	contains "$stderr" "cut.data: cut off"
+	refuses 1 "drop --strict" report -i cut.data --strict
+	head -c 60 perf.data >cut.data
+	refuses 1 "inside its header" report -i cut.data
+}
+
+@test "a recording without samples or without entries says which" {
+	generate <<<'r.event(fields=IP | TID); r.sample()'
+	refuses 1 "no branch stacks in this recording; record with" report
+	generate <<<'pass'
+	refuses 1 "no samples" script
+	generate <<<'r.sample()'
+	refuses 1 "every branch stack is empty" profile -o out
+}
+
+@test "cut and damaged recordings never crash a command" {
+	build lines
+	python3 - <<'PY'
+import random
+from perfdata import *
+random.seed(3)
+e = Elf("lines")
+for n in range(120):
+    r = Recording()
+    r.event(fields=USUAL | IDENTIFIER | CALLCHAIN)
+    r.event(fields=USUAL | IDENTIFIER | READ, read_format=15)
+    r.pipe, r.zstd = n % 2, n % 5 == 0
+    r.comm("lines", exec=True); r.load(e); r.fork(2, 1); r.kernel(0xffff800008000000)
+    for i in range(6):
+        r.sample(branch(e["often"] + 12, e["main"], "RET"), branch(e["main"], e["often"]),
+                 event=r.events[i % 2], pid=1 + i % 2)
+    data = bytearray(r.as_pipe() if r.pipe else r.as_file())
+    for _ in range(n % 8):
+        data[random.randrange(8, len(data))] = random.choice([0, 1, 0x80, 0xff])
+    open(f"{n}.data", "wb").write(data[:random.randrange(len(data))] if n % 8 == 0 else data)
+PY
+	for file in *.data; do
+		for command in info script "profile -o out"; do
+			# shellcheck disable=SC2086
+			timeout 20 perf-brbe $command -i "$file" >/dev/null 2>log || [ $? = 1 ] ||
+				same "$file: $(cat log)" ""
+		done
+	done
+}
+
+@test "wrong usage ends with 2, and names the mistake" {
+	refuses 2 "usage: perf brbe COMMAND"
+	refuses 2 "unknown command 'nope'" nope
+	refuses 2 "unknown option --nope" report --nope
+	refuses 2 "unknown option --sor" report --sor type
+	refuses 2 "unknown option -x" report -x
+	refuses 2 "--sort needs a value" report --sort
+	refuses 2 "--strict takes no value" report --strict=1
+	refuses 2 "--sort has no key 'nope'" report --sort nope
+	refuses 2 "unexpected argument 'perf.data'" report perf.data
+	refuses 2 "--format takes" info --format xml
+	refuses 2 "--jobs takes a number" report --jobs 0
+	refuses 2 "nope" report --type nope
+	refuses 2 "-F has no field 'sym'" script -F sym
+	refuses 2 "name the output with -o" profile
+}
+
+@test "every command has help that fits a terminal" {
+	for command in $(perf-brbe --help | awk '/^  / { print $1 }'); do
+		script -qec "stty cols 80; perf-brbe $command -h" /dev/null | tr -d '\r' >help
+		contains "$(cat help)" "usage: perf brbe $command"
+		holds "$(wc -L <help) <= 80"
+	done
+}
+
+@test "a full disk is an error" {
+	generate <<<'r.sample(branch(4, 8))'
+	run bash -c 'perf-brbe report >/dev/full'
+	same "$status" 1
+	contains "$output" "No space left"
+}

@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Makes perf.data files from readable descriptions. It shares nothing with the C code."""
+
+import re
+import struct
+import subprocess
+
+(IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD, STREAM_ID, RAW, BRANCH_STACK, REGS_USER,
+ STACK_USER, WEIGHT, DATA_SRC, IDENTIFIER) = (1 << n for n in range(17))
+USUAL = IP | TID | TIME | PERIOD | BRANCH_STACK
+
+USER, KERNEL, HV, ANY, ANY_CALL = (1 << n for n in range(5))
+CALL_STACK, HW_INDEX, COUNTERS = 1 << 11, 1 << 17, 1 << 19
+
+TYPES = ("UNKNOWN COND UNCOND IND CALL IND_CALL RET SYSCALL SYSRET COND_CALL COND_RET ERET IRQ "
+         "SERROR NO_TX - FAULT_ALGN FAULT_DATA FAULT_INST FIQ DEBUG_HALT DEBUG_EXIT DEBUG_INST "
+         "DEBUG_DATA").split()
+PRIVS = [None, "user", "kernel", "hv"]
+
+
+def words(*values):
+    return b"".join(struct.pack("<Q", value & (1 << 64) - 1) for value in values)
+
+
+def padded(text, unit=8):
+    data = text.encode(errors="surrogateescape") + b"\0"
+    return data + bytes(-len(data) % unit)
+
+
+def string(text):
+    return struct.pack("<I", len(padded(text, 64))) + padded(text, 64)
+
+
+def record(kind, body, misc=0):
+    return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
+
+
+def branch(source, target, kind="UNKNOWN", priv=None, cycles=0, missed=False):
+    number = TYPES.index(kind)
+    flags = number << 20 if number < 16 else 15 << 20 | number - 16 << 26
+    return words(source, target, flags | PRIVS.index(priv) << 30 | cycles << 4 | 2 - missed)
+
+
+class Elf:
+    """A binary as binutils sees it."""
+
+    def __init__(self, path):
+        self.path = path
+        text = subprocess.check_output(["readelf", "-Wlns", path], text=True)
+        self.build_id = "".join(re.findall(r"Build ID: (\w+)", text))
+        self.offset, self.vaddr, self.size = (int(field, 16) for field in re.search(
+            r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", text).groups())
+        self.symbols = {name: int(value, 16) for value, name in
+                        re.findall(r"\d+: (\w{16}) .* \d+ (\S+)$", text, re.M)}
+
+    def __getitem__(self, name):
+        return self.symbols[name]
+
+
+class Event:
+    def __init__(self, number, name="cycles", config=0, fields=USUAL, branches=ANY | USER,
+                 read_format=0):
+        self.id, self.name, self.config = number, name, config
+        self.fields, self.branches, self.read_format = fields, branches, read_format
+
+    def attr(self):
+        sample_id_all = 1 << 18
+        return (struct.pack("<II", 0, 128) + words(
+            self.config, 1000, self.fields, self.read_format, sample_id_all, 0, 0, 0,
+            self.branches if self.fields & BRANCH_STACK else 0)).ljust(128, b"\0")
+
+    def pick(self, *parts):
+        return b"".join(data for field, data in parts if self.fields & field)
+
+    def counts(self):
+        """Two counters in a group, or one alone."""
+        times = words(9) * bin(self.read_format & 3).count("1")
+        extras = words(9) * bin(self.read_format & 20).count("1")
+        if self.read_format & 8:
+            return words(2) + times + (words(9) + extras) * 2
+        return words(9) + times + extras
+
+
+class Recording:
+    def __init__(self):
+        self.arch, self.pipe, self.zstd = "aarch64", False, False
+        self.events, self.data, self.build_ids, self.now = [], [], [], 0
+
+    def event(self, **options):
+        self.events.append(Event(100 + len(self.events), **options))
+        return self.events[-1]
+
+    def first(self):
+        return self.events[0] if self.events else self.event()
+
+    def stamp(self, time):
+        self.now += 1000
+        return self.now if time is None else time
+
+    def side(self, kind, body, pid, time, misc=0):
+        event = self.first()
+        self.data.append(record(kind, body + event.pick(
+            (TID, struct.pack("<ii", pid, pid)), (TIME, words(self.stamp(time))),
+            (ID, words(event.id)), (STREAM_ID, words(0)), (CPU, words(0)),
+            (IDENTIFIER, words(event.id))), misc))
+
+    def mmap(self, path, start, size=0x1000, offset=0, pid=1, time=None):
+        self.side(10, struct.pack("<ii", pid, pid) + words(start, size, offset, 0, 0, 0)
+                  + struct.pack("<II", 5, 2) + padded(path), pid, time, misc=2)
+
+    def load(self, elf, base=0, page=4096, path=None, build_id=True, **options):
+        """Maps the executable segment as a kernel with that page size does."""
+        slack = elf.offset % page
+        self.mmap(path or elf.path, base + elf.vaddr - slack, -(-(elf.size + slack) // page) * page,
+                  elf.offset - slack, **options)
+        if build_id:
+            self.build_id(path or elf.path, elf.build_id)
+
+    def kernel(self, text, name="[kernel.kallsyms]_text", size=1 << 24):
+        self.side(1, struct.pack("<ii", -1, 0) + words(text, size, text if "_text" in name else 0)
+                  + padded(name), 0, 0, misc=1)
+
+    def build_id(self, path, digits, mode=2):
+        raw = bytes.fromhex(digits)
+        self.build_ids.append(struct.pack("<i20sI", -1, raw, len(raw)) + padded(path, 64))
+        self.build_ids[-1] = record(67, self.build_ids[-1], mode | 1 << 15)
+
+    def comm(self, name, pid=1, exec=False, time=None):
+        self.side(3, struct.pack("<ii", pid, pid) + padded(name), pid, time, exec << 13)
+
+    def fork(self, pid, parent, time=None):
+        self.side(7, struct.pack("<iiii", pid, parent, pid, parent) + words(0), pid, time)
+
+    def sample(self, *entries, pid=1, tid=None, time=None, event=None, ip=0x1000):
+        """The entries come newest first."""
+        event = event or self.first()
+        stack = (words(len(entries)) + words(5) * bool(event.branches & HW_INDEX)
+                 + b"".join(entries) + words(3) * len(entries) * bool(event.branches & COUNTERS))
+        self.data.append(record(9, event.pick(
+            (IDENTIFIER, words(event.id)), (IP, words(ip)),
+            (TID, struct.pack("<ii", pid, tid or pid)), (TIME, words(self.stamp(time))),
+            (ADDR, words(8)), (ID, words(event.id)), (STREAM_ID, words(0)), (CPU, words(0)),
+            (PERIOD, words(1000)), (READ, event.counts()), (CALLCHAIN, words(3, 7, 8, 9)),
+            (RAW, struct.pack("<I", 12) + bytes(12)), (BRANCH_STACK, stack),
+            (REGS_USER, words(0)), (STACK_USER, words(0)), (WEIGHT, words(1)),
+            (DATA_SRC, words(0))), misc=2))
+
+    def body(self):
+        data = b"".join(self.data)
+        if not self.zstd:
+            return data
+        packed = subprocess.check_output(["zstd", "-c"], input=data)
+        return b"".join(record(81, packed[at:at + 100]) for at in range(0, len(packed), 100))
+
+    def features(self):
+        names = struct.pack("<II", len(self.events), 128) + b"".join(
+            event.attr() + struct.pack("<I", 1) + string(event.name) + words(event.id)
+            for event in self.events)
+        return {**({6: string(self.arch)} if self.arch else {}), 12: names}
+
+    def as_pipe(self):
+        return (b"PERFILE2" + words(16)
+                + b"".join(record(64, event.attr() + words(event.id)) for event in self.events)
+                + b"".join(record(80, words(bit) + data) for bit, data in self.features().items())
+                + b"".join(self.build_ids) + self.body())
+
+    def as_file(self):
+        features = {2: b"".join(self.build_ids), **self.features()}
+        ids = words(*(event.id for event in self.events))
+        attrs = b"".join(event.attr() + words(104 + 8 * i, 8)
+                         for i, event in enumerate(self.events))
+        body = self.body()
+        start = 104 + len(ids) + len(attrs)
+        table, at = b"", start + len(body) + 16 * len(features)
+        for data in features.values():
+            table += words(at, len(data))
+            at += len(data)
+        return (b"PERFILE2" + words(104, 144, 104 + len(ids), len(attrs), start, len(body), 0, 0,
+                                    sum(1 << bit for bit in features), 0, 0, 0)
+                + ids + attrs + body + table + b"".join(features.values()))
+
+    def save(self, path):
+        self.first()
+        with open(path, "wb") as file:
+            file.write(self.as_pipe() if self.pipe else self.as_file())

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each container against the plainest code that does its job. */
+#include "tests/unit/unit.h"
+#include "util/base/hash.h"
+#include "util/base/rbtree.h"
+#include "util/base/spans.h"
+#include "util/machine/space.h"
+
+#define RANGE 200
+#define STEPS 300
+
+TEST(hash_counts_like_an_array)
+{
+	struct counter {
+		u64 key, count;
+	};
+	struct hash hash __cleanup(hash__exit) = HASH_OF(struct counter);
+	static u64 expected[5000];
+
+	for (int i = 0; i < 10000; i++) {
+		u64 at = random_below(ARRAY_SIZE(expected));
+		struct counter *counter = hash__get(&hash, &(u64){ at << 40 });
+
+		assert_int_equal(++counter->count, ++expected[at]);
+	}
+	for (u64 at = 0; at < ARRAY_SIZE(expected); at++)
+		assert_int_equal(!hash__find(&hash, &(u64){ at << 40 }), !expected[at]);
+}
+
+TEST(every_earlier_space_stays_as_it_was)
+{
+	struct arena arena __cleanup(arena__exit) = {};
+	static u64 expected[STEPS][RANGE];
+	const struct space *spaces[STEPS] = {};
+	struct object object = {};
+
+	for (u64 step = 1; step < STEPS; step++) {
+		u64 parent = random_below(MIN(step, 3ULL)) + step - MIN(step, 3ULL);
+		u64 start = random_below(RANGE),
+		    end = start + random_below(MIN(RANGE - start, 30ULL) + 1);
+
+		spaces[step] = space__map(spaces[parent], &arena, start, end,
+					  (struct mapping){ &object, step });
+		for (u64 at = 0; at < RANGE; at++)
+			expected[step][at] = at >= start && at < end ? step : expected[parent][at];
+	}
+	for (u64 step = 0; step < STEPS; step++)
+		for (u64 at = 0; at < RANGE; at++)
+			assert_int_equal(space__find(spaces[step], at).bias, expected[step][at]);
+}
+
+TEST(spans_give_the_innermost)
+{
+	struct spans spans __cleanup(spans__exit) = {};
+	char outer, middle, inner, beside;
+
+	spans__add(&spans, 10, 50, &outer);
+	spans__add(&spans, 60, 70, &beside);
+	spans__add(&spans, 10, 30, &middle);
+	spans__add(&spans, 15, 20, &inner);
+	spans__seal(&spans);
+	assert_null(spans__find(&spans, 9));
+	assert_ptr_equal(spans__find(&spans, 10), &middle);
+	assert_ptr_equal(spans__find(&spans, 19), &inner);
+	assert_ptr_equal(spans__find(&spans, 20), &middle);
+	assert_ptr_equal(spans__find(&spans, 30), &outer);
+	assert_null(spans__find(&spans, 50));
+	assert_ptr_equal(spans__find(&spans, 69), &beside);
+}
+
+static int black_height(const struct rb_node *node)
+{
+	int height;
+
+	if (!node)
+		return 0;
+	height = black_height(node->child[0]);
+	assert_int_equal(height, black_height(node->child[1]));
+	assert_false(node->red && (!node->parent || node->parent->red));
+	return height + !node->red;
+}
+
+TEST(tree_stays_sorted_and_balanced)
+{
+	static struct rb_node nodes[RANGE];
+	bool inside[RANGE] = {};
+	struct rb_tree tree = {};
+	size_t nr = 0;
+
+	for (int step = 0; step < 3000; step++) {
+		size_t at = random_below(RANGE), seen = 0;
+		u64 last = 0;
+
+		if (inside[at]) {
+			rb_tree__erase(&tree, &nodes[at]);
+		} else {
+			nodes[at].key = random_below(50);
+			rb_tree__insert(&tree, &nodes[at]);
+		}
+		inside[at] = !inside[at];
+		nr += inside[at] ? 1 : -1;
+		black_height(tree.root);
+		for (struct rb_node *node = rb_tree__first(&tree); node;
+		     node = rb_node__next(node), seen++) {
+			assert_true(node->key >= last);
+			last = node->key;
+		}
+		assert_int_equal(seen, nr);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(hash_counts_like_an_array),
+		cmocka_unit_test(every_earlier_space_stays_as_it_was),
+		cmocka_unit_test(spans_give_the_innermost),
+		cmocka_unit_test(tree_stays_sorted_and_balanced),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
