@@ -96,7 +96,7 @@ static struct brbe_err *parse(struct parser *parser, int argc, char **argv)
 		if (id == '?' && optopt && !str__starts_with(arg, "--"))
 			return brbe_err__usage("unknown option -%c", optopt);
 		if (id == '?' && optopt)
-			return brbe_err__usage("%s takes no value", arg);
+			return brbe_err__usage("%.*s takes no value", (int)strcspn(arg, "="), arg);
 		if (id == '?' ||
 		    (index >= 0 && !is_spelled_out(arg, parser->longs.items[index].name)))
 			return brbe_err__usage("unknown option %s", arg);

@@ -46,6 +46,10 @@ static struct brbe_err *dispatch(int argc, char **argv, struct invocation *inv,
 	*ret = find_command(name);
 	if (!*ret)
 		return brbe_err__usage("unknown command '%s'", name);
+	/* perf complains of a command that a signal ends. A recorded program must inherit nothing.
+	 */
+	if (!(*ret)->runs_command)
+		signal(SIGPIPE, SIG_IGN);
 	if (help)
 		return cmd__run(*ret, 2, (char *[]){ argv[1], "-h", NULL }, inv);
 	return cmd__run(*ret, argc, argv, inv);

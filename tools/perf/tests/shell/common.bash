@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # What the shell tests share. BRBE_BUILD names the build to test.
-# shellcheck disable=SC2154 # bats sets output, stderr and status
+
 
 bats_require_minimum_version 1.5.0
 

@@ -36,7 +36,7 @@ load common
 @test "a recording without samples or without entries says which" {
 	generate <<<'r.event(fields=IP | TID); r.sample()'
 	refuses 1 "no branch stacks in this recording; record with" report
-	generate <<<'pass'
+	generate <<<'r.comm("idle")'
 	refuses 1 "no samples" script
 	generate <<<'r.sample()'
 	refuses 1 "every branch stack is empty" profile -o out

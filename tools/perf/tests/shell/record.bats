@@ -157,8 +157,9 @@ PY
 	build calc -Wl,--emit-relocs
 	emulate 0 --exact -- ./calc 50
 	calls=$(rows symbol_from,symbol_to --type CALL | sed -n 's/^main make_up //p')
-	perf report -b --stdio -n --sort symbol_from,symbol_to >theirs 2>log
-	same "$(cat log)$(awk '$4 == "main" && $6 == "make_up" { print $2 }' theirs) $calls" "50 50"
+	perf report -b --stdio -n >theirs 2>log
+	same "$(cat log)$(awk '$6 == "main" && $8 == "make_up" { n += $2 } END { print n }' theirs)" 50
+	same "$calls" 50
 	perf2bolt -p perf.data -o calc.fdata calc
 	same "$(awk '$2 == "main" && $5 ~ /^make_up/ { print $8 }' calc.fdata)" 50
 }

@@ -42,7 +42,8 @@ manifest()
 	while read -r name _; do
 		shared "$name"
 		for field in brstack brstacksym; do
-			perf script -i "$name.data" -F "$field" --itrace=i0 2>/dev/null >theirs
+						# Without --symfs, perf takes names from this machine's kernel and vDSO.
+			perf script -i "$name.data" -F "$field" --symfs . 2>/dev/null >theirs
 			perf-brbe script -i "$name.data" -F "$field" 2>/dev/null >ours
 			sed -Ei 's,/(NON_)?SPEC_[A-Z_]+,,g' ours theirs
 			cmp ours theirs

@@ -6,7 +6,7 @@ load common
 
 record_tasks()
 {
-	build tasks "$@"
+	build tasks
 	emulate 0 --exact -- ./tasks plain
 }
 
@@ -29,8 +29,8 @@ PY
 			emulate 0 --exact -- ./calc 20
 			rows addr_from,dso_from,srcline_from | grep /calc >ours
 			holds "$(wc -l <ours) > 50"
-			cut -d' ' -f1 ours | llvm-symbolizer -e calc -s -f=none --no-inlines --output-style=GNU |
-				sed -E 's/ \(disc.*//; s/.*:[0?]$/null/' >theirs
+			cut -d' ' -f1 ours | llvm-symbolizer -e calc -f=none --no-inlines --output-style=GNU |
+				sed -E 's,.*/,,; s/ \(disc.*//; s/.*:[0?]$/null/' >theirs
 			same "$(cut -d' ' -f3 ours)" "$(cat theirs)"
 		done
 	done
@@ -50,7 +50,7 @@ shapes::Pair<int, char>::operator<< 1"
 	build names
 	llvm-objcopy --redefine-sym "hostile=$(printf 'a"\\\033[2J\n\377b')" names
 	emulate 0 --exact -- ./names
-	perf-brbe report --format json | jq -e 'select(.symbol_to == "a\"\\\u001b[2J\n\ufffdb")'
+	perf-brbe report --format json | jq -se 'any(.symbol_to == "a\"\\\u001b[2J\n\ufffdb")'
 	for command in report script "script -F brstacksym"; do
 		# shellcheck disable=SC2086
 		perf-brbe $command >text
@@ -62,7 +62,9 @@ shapes::Pair<int, char>::operator<< 1"
 @test "PLT entries have their callee's name, from both linkers and with BTI" {
 	for link in "clang_arm" "gcc_arm" "gcc_arm -Wl,-z,force-bti,-z,pac-plt,-z,now"; do
 		$link -O2 "$WORKLOADS/calc.c" -o calc 2>/dev/null
-		emulate 0 --exact -- ./calc 1
+		# This C library's start files have no landing pads.
+		QEMU_CPU=cortex-a57 emulate 0 --exact -- ./calc 1
+
 		same "$(calls_to printf@plt) $(calls_to strtol@plt)" "1 1"
 	done
 }

@@ -78,9 +78,9 @@ static inline u64 load_u64(const void *p)
 	return v;
 }
 
-static inline double percent(double part, double whole)
+static inline double percent(u64 part, u64 whole)
 {
-	return whole > 0 ? 100 * part / whole : 0;
+	return whole ? 100 * (double)part / (double)whole : 0;
 }
 
 #endif

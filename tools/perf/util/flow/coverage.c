@@ -7,8 +7,8 @@ bool binary__is_object(const struct binary *binary, const struct session *sessio
 	const struct locator *locator = session->symbolizer->locator;
 	const struct object *own = binary->object;
 
-	if (!object || object == own)
-		return object;
+	if (object == own)
+		return true;
 	if (object->kind != own->kind || object->kernel_anchor != own->kernel_anchor)
 		return false;
 	if (locator__is_given(locator, own))
@@ -42,7 +42,9 @@ static void add_range(struct coverage *coverage, const struct edge *edge, u64 so
 	u64 last = ran ? source : source - ARM64_INSN_SIZE;
 	enum range_fault fault = RANGE_OUTSIDE;
 
-	if (edge->key.start == EDGE_NO_START || (!ran && first == source))
+	/* An exception can come before the first instruction of a range. */
+	if (edge->key.start == EDGE_NO_START ||
+	    ((!ran || edge->key.open) && first == last + ARM64_INSN_SIZE))
 		return;
 	if (edge->key.start != EDGE_FAR_START)
 		fault = check_range(coverage->binary, first, last);

@@ -98,7 +98,9 @@ static bool read_features(struct recording *rec, const struct file_header *heade
 		if (section.offset > rec->source.size ||
 		    section.size > rec->source.size - section.offset)
 			whole = false;
-		else if (feature__is_read(id) && (data = read_section(&rec->source, section)))
+		else if (feature__is_read(id))
+			data = read_section(&rec->source, section);
+		if (data)
 			features__parse(&rec->features, &rec->events, id,
 					cursor__over(data, section.size));
 	}

@@ -7,8 +7,6 @@
 
 #include "util/base/alloc.h"
 
-#include "util/base/alloc.h"
-
 #define LABEL_WIDTH 10
 
 #define ESCAPE_WIDTH 4

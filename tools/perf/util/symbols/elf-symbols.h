@@ -6,8 +6,8 @@
 #include "util/symbols/elf-file.h"
 #include "util/symbols/symbol.h"
 
-/* table is ".symtab" or ".dynsym". Takes functions, objects, and labels in code and data. */
-void elf_symbols__read(const struct elf_file *file, const char *table, struct symbols *ret);
+/* name is ".symtab" or ".dynsym". Takes functions, objects, and labels in code and data. */
+void elf_symbols__read(const struct elf_file *file, const char *name, struct symbols *ret);
 /* Names each PLT entry after the GOT slot that its instructions jump through. */
 void elf_symbols__read_plt(const struct elf_file *file, struct symbols *ret);
 /* As perf 6.1 does: takes the entries to be of one size, in the order of their relocations. */

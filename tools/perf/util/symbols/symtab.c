@@ -22,7 +22,7 @@ void symtab__seal(struct symtab *symtab, struct strpool *names)
 		struct symbol *best = code.items[i];
 		u64 end;
 
-		while (++i < code.nr && code.items[i]->vaddr == best->vaddr)
+		for (i++; i < code.nr && code.items[i]->vaddr == best->vaddr; i++)
 			if (!symbol__outranks(best, code.items[i], names))
 				best = code.items[i];
 		if (best->size) {

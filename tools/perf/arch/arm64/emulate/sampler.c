@@ -20,13 +20,16 @@ static void program(struct sampler *sampler, u64 filter)
 		{ PERF_SAMPLE_BRANCH_IND_JUMP, BRBFCR_INDIRECT, 0 },
 		{ PERF_SAMPLE_BRANCH_COND, BRBFCR_CONDDIR, 0 },
 	};
+	u64 brbfcr = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
 		if (!(filter & meanings[i].asked))
 			continue;
-		sampler->brbfcr |= meanings[i].brbfcr;
+		brbfcr |= meanings[i].brbfcr;
 		sampler->brbcr |= filter & PERF_SAMPLE_BRANCH_KERNEL ? meanings[i].brbcr : 0;
 	}
+	for (int type = 0; type < BRBE_TYPE_EXCEPTION; type++)
+		sampler->recorded |= brbe_filter__takes(brbfcr, type) ? BIT(type + 1) : 0;
 	sampler->brbcr |= filter & PERF_SAMPLE_BRANCH_NO_CYCLES ? 0 : BRBCR_CC;
 	sampler->brbcr |= filter & PERF_SAMPLE_BRANCH_NO_FLAGS ? 0 : BRBCR_MPRED;
 }
@@ -99,7 +102,7 @@ static void return_from_exception(struct sampler *sampler, struct ring *ring, u6
 
 static bool is_taken(u64 block, u64 next)
 {
-	return block__ending(block) != BRBE_TYPE_COND || block__start(next) != block__end(block);
+	return (block__ending(block) != BRBE_TYPE_COND) | (block__start(next) != block__end(block));
 }
 
 static void take_branch(struct sampler *sampler, struct ring *ring, u64 block, u64 next)
@@ -112,7 +115,7 @@ static void take_branch(struct sampler *sampler, struct ring *ring, u64 block, u
 
 	transfer.mispredicted = brbe_predictor__misses(&sampler->predictor, transfer.type,
 						       transfer.source, transfer.target, taken);
-	if (taken && brbe_filter__takes(sampler->brbfcr, transfer.type))
+	if (taken && (sampler->recorded & BIT(transfer.type + 1)))
 		record(sampler, ring, block, transfer);
 	sampler->cycle += transfer.mispredicted ? BRBE_MISS_CYCLES : 0;
 }
@@ -131,10 +134,9 @@ static u32 first_needed(const struct sampler *sampler, u32 last)
 	while (at && wanted) {
 		u64 block = sampler->log[--at];
 
-		wanted -= block__ending(block) != BRBE_TYPE_UNKNOWN &&
-			  !block__ends_in_exception(block) &&
-			  is_taken(block, sampler->log[at + 1]) &&
-			  brbe_filter__takes(sampler->brbfcr, block__ending(block));
+		/* No conditions: the host cannot predict the program's branches a second time. */
+		wanted -= (sampler->recorded >> (block__ending(block) + 1)) &
+			  is_taken(block, sampler->log[at + 1]);
 	}
 	return at;
 }

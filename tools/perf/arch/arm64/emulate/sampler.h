@@ -26,8 +26,9 @@ struct sampler {
 	u32 nr_logged;
 	struct task_id task;
 	struct sampling sampling;
-	u64 brbcr, brbfcr;
-	s64 granted; /* what the budget began as */
+	u64 brbcr;
+	u64 recorded; /* bit n + 1 is set if BRBFCR takes branches of type n */
+	s64 granted;  /* what the budget began as */
 	s64 until_sample;
 	u64 period, random;
 	u64 nr_insns;

@@ -31,8 +31,10 @@ void exec__follow(const struct launcher *launcher, const char *self, u64 path_va
 	if (given && !strcmp(given, "/proc/self/exe"))
 		path = self;
 	/* fexecve names a descriptor, which may not outlive the exec. */
-	else if (given && str__starts_with(given, "/proc/"))
-		path = real = realpath(given, NULL);
+	if (path && str__starts_with(path, "/proc/")) {
+		real = realpath(path, NULL);
+		path = real;
+	}
 	if (!path || !is_aarch64_program(path) || access(launcher->channel, W_OK) ||
 	    !guest__strings(argv_vaddr, &argv) || !guest__strings(envp_vaddr, &envp))
 		return;

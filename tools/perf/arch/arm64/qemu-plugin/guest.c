@@ -25,7 +25,7 @@ u64 guest__to_host(u64 vaddr)
 
 struct insn guest__insn(u64 vaddr)
 {
-	return arm64_insn__decode(load_u32((const void *)guest__to_host(vaddr)));
+	return arm64_insn__decode(load_u32(base + vaddr));
 }
 
 bool guest__read(u64 vaddr, void *buf, size_t size)

@@ -20,12 +20,11 @@ static bool parse_line(char *line, u64 host, u64 vaddr, struct code_mapping *ret
 	if (host < start || host >= end)
 		return false;
 	file_off = strtoull(at + strlen(" rwxp "), &at, 16);
-	line[strcspn(line, "\n")] = '\0';
 	at = strchr(at, '/');
 	*ret = (struct code_mapping){ .start = vaddr - (host - start),
 				      .end = vaddr + (end - host) };
 	ret->file_off = at ? file_off : ret->start;
-	ret->path = xstrdup(at ?: "//anon");
+	ret->path = at ? xstrndup(at, strcspn(at, "\n")) : xstrdup("//anon");
 	return true;
 }
 

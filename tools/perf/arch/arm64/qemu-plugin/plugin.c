@@ -30,11 +30,13 @@ enum guest_syscall {
 /* What QEMU gives for a call that it has put off in order to deliver a signal first. */
 #define QEMU_RESTART (-512)
 #define COMM_LEN 16
+/* Too high for the hot path. */
+#define HANDLER_COST INT64_MAX
 
 /* What the callback of a translated block is given. */
 struct translated {
 	u64 block;
-	s64 cost; /* too high for the hot path if a signal handler starts here */
+	s64 cost; /* its length, unless a signal handler starts here */
 };
 
 struct translated_entry {
@@ -75,14 +77,16 @@ static void start_thread(void)
 	lane = channel__claim(process.channel, thread.id);
 }
 
-static __noinline void enter_slowly(u64 block)
+static __noinline void enter_slowly(const struct translated *translated)
 {
+	const u64 block = translated->block;
 	if (!thread.started)
 		start_thread();
 	if (!lane)
 		return;
-	signal_frames__step(&thread.frames, &process.handlers, &lane->sampler,
-			    &process.channel->ring, block__start(block));
+	if (thread.frames.returning || translated->cost == HANDLER_COST)
+		signal_frames__step(&thread.frames, &process.handlers, &lane->sampler,
+				    &process.channel->ring, block__start(block));
 	sampler__enter(&lane->sampler, &process.channel->ring, block);
 }
 
@@ -92,7 +96,7 @@ static void on_block(unsigned int vcpu __maybe_unused, void *arg)
 
 	if (unlikely(!lane ||
 		     !sampler__try_enter(&lane->sampler, translated->block, translated->cost)))
-		enter_slowly(translated->block);
+		enter_slowly(translated);
 }
 
 static struct translated *intern(u64 block)
@@ -103,7 +107,7 @@ static struct translated *intern(u64 block)
 		entry->translated = arena__new(&process.memory, struct translated);
 		entry->translated->block = block;
 		entry->translated->cost = handlers__at(&process.handlers, block__start(block)) ?
-						  INT64_MAX :
+						  HANDLER_COST :
 						  block__nr_insns(block);
 	}
 	return entry->translated;
@@ -150,7 +154,7 @@ static void set_handler(u64 signal, u64 action_vaddr)
 	if (vaddr && !handlers__at(&before, vaddr))
 		hash__for_each(struct translated_entry, entry, &process.blocks)
 			if (block__start(entry->key) == vaddr)
-				entry->translated->cost = INT64_MAX;
+				entry->translated->cost = HANDLER_COST;
 	pthread_mutex_unlock(&process.lock);
 }
 
