@@ -6,12 +6,12 @@ O ?= build
 
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-PACKAGES := libdw libelf libzstd zlib
+PACKAGES := libdw libelf libzstd zlib capstone libtraceevent
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(SRC) $(WARNINGS)
-LIB_FLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -pthread
+LIB_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm -pthread
 
 CMD_SOURCES := $(wildcard $(SRC)/cmd/*.c)
 LIB_SOURCES := $(wildcard $(SRC)/util/*/*.c $(SRC)/arch/*/*.c $(SRC)/arch/arm64/emulate/*.c)
@@ -36,7 +36,7 @@ SUBMAKE := --no-print-directory $(PARALLEL)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
-.PHONY: all unit-tests demo test bench lint format clean help check-deps
+.PHONY: all unit-tests demo test bench bench-quality lint format clean help check-deps
 .DELETE_ON_ERROR:
 .SECONDARY: $(UNIT_OBJECTS)
 
@@ -68,6 +68,11 @@ bench:
 	@$(DEPS) install build demo bench
 	@$(MAKE) $(SUBMAKE) all
 	@$(SRC)/tests/bench/bench.py $(O) $(BENCH_FLAGS)
+
+bench-quality:
+	@$(DEPS) install build demo bench quality
+	@$(MAKE) $(SUBMAKE) all
+	@$(SRC)/tests/bench/quality.py $(O) $(BENCH_FLAGS)
 
 lint:
 	@$(DEPS) install build lint
@@ -109,5 +114,8 @@ $(O)/plugin/%.o: $(SRC)/%.c Makefile | check-deps
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+
+# The page's parts are built in with .incbin, which the compiler's dependency lists leave out.
+$(call objects,obj,$(wildcard $(SRC)/util/render/page*.c)): $(wildcard $(SRC)/util/render/page/*)
 
 -include $(patsubst %.o,%.d,$(CMD_OBJECTS) $(LIB_OBJECTS) $(PLUGIN_OBJECTS) $(UNIT_OBJECTS))

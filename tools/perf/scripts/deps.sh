@@ -5,21 +5,24 @@
 set -euo pipefail
 
 declare -A groups=(
-	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev"
+	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev
+		libcapstone-dev libtraceevent-dev"
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
-	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd"
+	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
+		graphviz"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time"
+	[quality]="bolt-22 g++-aarch64-linux-gnu"
 	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy"
 )
 
 check()
 {
-	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib 2>/dev/null &&
+	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib capstone libtraceevent 2>/dev/null &&
 		echo '#include <libiberty/demangle.h>' | ${CC:-cc} -E - >/dev/null 2>&1; then
 		return
 	fi
-	echo "perf-brbe needs a C compiler, pkg-config, libdw, libelf, libiberty, libzstd and zlib." >&2
-	echo "On Debian: sudo apt-get install ${groups[build]}" >&2
+	echo "perf-brbe needs a C compiler, pkg-config and some libraries. On Debian:" >&2
+	echo "sudo apt-get install $(packages_of build)" >&2
 	exit 1
 }
 
@@ -37,7 +40,7 @@ packages_of()
 		packages=${packages//-aarch64-linux-gnu/}
 		packages=${packages//libc6-dev-arm64-cross/}
 	fi
-	echo "$packages"
+	xargs <<<"$packages"
 }
 
 install()
