@@ -1,0 +1,164 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# series.sh VERB TREE BUILD: keeps BUILD/src/TREE and the patches beside this file in step.
+#   apply    fetches Debian's source if it is missing, and makes each patch a commit
+#   refresh  renews the carried files, then writes the tree's commits back as patches
+#   check    fails if a carried file is out of date, or if checkpatch objects
+# TREE is linux or qemu. In linux, the commits under tools/ are the perf series.
+set -euo pipefail
+
+here=$(realpath "$(dirname "$0")")
+verb=$1 name=$2 sources=$(realpath -m "$3/src")
+tree=$sources/$name
+
+# Git follows only the folders that the series work in: a whole kernel would take minutes.
+case $name in
+linux)
+	series=(linux perf)
+	followed=(arch/arm64 drivers/perf include/linux kernel/events tools/perf
+		Documentation/arch/arm64 Documentation/admin-guide/perf)
+	;;
+qemu)
+	series=(qemu)
+	followed=(target/arm hw/arm docs/system)
+	;;
+*)
+	echo "series.sh: the trees are linux and qemu, not '$name'" >&2
+	exit 2
+	;;
+esac
+
+die()
+{
+	echo "series.sh: $*" >&2
+	exit 1
+}
+
+in_tree()
+{
+	git -C "$tree" "$@"
+}
+
+fetch_linux()
+{
+	(cd "$1" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download linux-source-6.12)
+	mkdir "$1/tree"
+	dpkg-deb --fsys-tarfile "$1"/*.deb | tar -xO ./usr/src/linux-source-6.12.tar.xz | xz -dT0 |
+		tar -x --strip-components 1 -C "$1/tree"
+}
+
+fetch_qemu()
+{
+	"$here/../tools/perf/scripts/debian-source.sh" qemu "$1/tree"
+}
+
+fetch()
+{
+	local work=$tree.partial
+
+	echo "Fetching Debian's source of $name"
+	rm -rf "$work"
+	mkdir -p "$work"
+	"fetch_$name" "$work"
+	(
+		cd "$work/tree"
+		git init -q -b main
+		git config user.name >/dev/null || git config user.name "$(id -un)"
+		git config user.email >/dev/null || git config user.email "$(id -un)@localhost"
+		git config status.showUntrackedFiles no
+		git config gc.auto 0
+		git add -f "${followed[@]}"
+		git commit -qm "Debian's source"
+		git tag base
+		git tag applied
+	)
+	mv "$work/tree" "$tree"
+	rm -rf "$work"
+}
+
+patches_of()
+{
+	local one
+
+	for one; do
+		find "$here/$one" -name '[0-9]*.patch' | sort
+	done
+}
+
+digest()
+{
+	patches_of "${series[@]}" | xargs -rd '\n' cat | sha256sum
+}
+
+mark_applied()
+{
+	in_tree tag -f applied >/dev/null
+	digest >"$tree/.git/series-digest"
+}
+
+apply()
+{
+	local scratch=$tree.scratch
+
+	[ -d "$tree" ] || fetch
+	! digest | cmp -s - "$tree/.git/series-digest" || return 0
+	in_tree diff --quiet applied ||
+		die "the patches have changed, and so has $tree: save your work there, then remove it"
+	# Applied on the side, so that only the files that end up different get rebuilt.
+	rm -rf "$scratch"
+	in_tree worktree add -qf --detach "$scratch" base
+	patches_of "${series[@]}" | xargs -rd '\n' git -C "$scratch" am -q ||
+		die "a patch does not apply: 'git am' has stopped in $scratch"
+	in_tree reset -q --hard "$(git -C "$scratch" rev-parse HEAD)"
+	in_tree worktree remove "$scratch"
+	mark_applied
+}
+
+# Folds each renewed file into the commit that added it.
+renew_carried()
+{
+	local file
+
+	"$here/carry.py" "$name" "$tree"
+	! in_tree diff --quiet || return 0
+	in_tree diff --name-only | while read -r file; do
+		in_tree commit -q --fixup "$(in_tree log --format=%H --diff-filter=A -- "$file")" "$file"
+	done
+	GIT_SEQUENCE_EDITOR=: in_tree rebase -qi --autosquash base
+}
+
+refresh()
+{
+	local one paths
+
+	[ -d "$tree" ] || die "there is no $tree: apply the series first"
+	digest | cmp -s - "$tree/.git/series-digest" ||
+		die "the patches have changed since they were applied to $tree, and would be lost"
+	in_tree diff --quiet HEAD || die "$tree has changes that are not committed"
+	renew_carried
+	for one in "${series[@]}"; do
+		paths=(. ':!tools')
+		[ "$one" != perf ] || paths=(tools)
+		patches_of "$one" | xargs -rd '\n' rm
+		in_tree format-patch -q --zero-commit --no-signature --no-numbered --abbrev=12 \
+			-o "$here/$one" base -- "${paths[@]}"
+	done
+	mark_applied
+}
+
+check()
+{
+	local options=(--no-signoff --quiet)
+
+	apply
+	"$here/carry.py" --check "$name" "$tree"
+	# Signing off, and a MAINTAINERS entry, are for the person who sends a patch upstream.
+	[ "$name" != linux ] || options+=(--ignore FILE_PATH_CHANGES --max-line-length 100)
+	cd "$tree"
+	patches_of "${series[@]}" | xargs -d '\n' scripts/checkpatch.pl "${options[@]}"
+}
+
+case $verb in
+apply | refresh | check) "$verb" ;;
+*) die "the verbs are apply, refresh and check, not '$verb'" ;;
+esac
