@@ -2,6 +2,7 @@
 #include "cmd/cmd.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "util/base/parse.h"
@@ -141,13 +142,36 @@ struct brbe_err *invocation__number(const struct invocation *inv, int id, const 
 	return NULL;
 }
 
+struct brbe_err *invocation__choice(const struct invocation *inv, int id, const char *name,
+				    const char *const *choices, unsigned int *ret)
+{
+	const char *text = invocation__value(inv, id);
+	char list[256] = "";
+	size_t len = 0;
+
+	if (!text)
+		return NULL;
+	for (unsigned int i = 0; choices[i] && len < sizeof(list); i++) {
+		if (!strcmp(text, choices[i])) {
+			*ret = i;
+			return NULL;
+		}
+		len += snprintf(list + len, sizeof(list) - len, "%s%s",
+				!i	       ? "" :
+				choices[i + 1] ? ", " :
+						 " or ",
+				choices[i]);
+	}
+	return brbe_err__usage("%s takes %s, not '%s'", name, list, text);
+}
+
 struct brbe_err *invocation__wants_json(const struct invocation *inv, bool *ret)
 {
-	const char *format = invocation__value(inv, OPT_FORMAT) ?: "text";
+	static const char *const formats[] = { "text", "json", NULL };
+	unsigned int format = 0;
 
-	*ret = !strcmp(format, "json");
-	if (!*ret && strcmp(format, "text") != 0)
-		return brbe_err__usage("--format takes text or json, not '%s'", format);
+	TRY(invocation__choice(inv, OPT_FORMAT, "--format", formats, &format));
+	*ret = format;
 	return NULL;
 }
 

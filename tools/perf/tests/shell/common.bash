@@ -141,3 +141,9 @@ info()
 	shift
 	perf-brbe info --format json "$@" | jq -rc "$filter"
 }
+
+# on_terminal COMMAND: what the shell command shows in 80 columns, without colour.
+on_terminal()
+{
+	NO_COLOR=1 script -qec "stty cols 80; $1" /dev/null | tr -d '\r'
+}

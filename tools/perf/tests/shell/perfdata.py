@@ -59,13 +59,13 @@ class Elf:
 
 class Event:
     def __init__(self, number, name="cycles", config=0, fields=USUAL, branches=ANY | USER,
-                 read_format=0):
-        self.id, self.name, self.config = number, name, config
+                 read_format=0, kind=0):
+        self.id, self.name, self.config, self.kind = number, name, config, kind
         self.fields, self.branches, self.read_format = fields, branches, read_format
 
     def attr(self):
         sample_id_all = 1 << 18
-        return (struct.pack("<II", 0, 128) + words(
+        return (struct.pack("<II", self.kind, 128) + words(
             self.config, 1000, self.fields, self.read_format, sample_id_all, 0, 0, 0,
             self.branches if self.fields & BRANCH_STACK else 0)).ljust(128, b"\0")
 
@@ -85,10 +85,34 @@ class Recording:
     def __init__(self):
         self.arch, self.pipe, self.zstd = "aarch64", False, False
         self.events, self.data, self.build_ids, self.now = [], [], [], 0
+        self.formats = []
 
     def event(self, **options):
         self.events.append(Event(100 + len(self.events), **options))
         return self.events[-1]
+
+    def tracepoint(self, name, *members):
+        """A member is (declaration, size, signed). The first event needs IDENTIFIER too."""
+        system, short = name.split(":")
+        common = [("unsigned short common_type", 2, 0), ("unsigned char common_flags", 1, 0),
+                  ("unsigned char common_preempt_count", 1, 0), ("int common_pid", 4, 1)]
+        number, offset = 300 + len(self.formats), 0
+        text = f"name: {short}\nID: {number}\nformat:\n"
+        for group in common, members:
+            for declaration, size, signed in group:
+                text += f"\tfield:{declaration};\toffset:{offset};\tsize:{size};"
+                text += f"\tsigned:{signed};\n"
+                offset += size
+            text += "\n"
+        text += 'print fmt: ""\n'
+        self.formats.append(padded(system, 1) + struct.pack("<IQ", 1, len(text)) + text.encode())
+        return self.event(name=name, kind=2, config=number,
+                          fields=IDENTIFIER | IP | TID | TIME | PERIOD | RAW)
+
+    def tracing_data(self):
+        return (b"\027\010\104tracing0.6\0\0\x08" + struct.pack("<I", 4096)
+                + b"header_page\0" + words(0) + b"header_event\0" + words(0)
+                + struct.pack("<II", 0, len(self.formats)) + b"".join(self.formats) + bytes(16))
 
     def first(self):
         return self.events[0] if self.events else self.event()
@@ -131,9 +155,10 @@ class Recording:
     def fork(self, pid, parent, time=None):
         self.side(7, struct.pack("<iiii", pid, parent, pid, parent) + words(0), pid, time)
 
-    def sample(self, *entries, pid=1, tid=None, time=None, event=None, ip=0x1000):
-        """The entries come newest first."""
+    def sample(self, *entries, pid=1, tid=None, time=None, event=None, ip=0x1000, raw=bytes(4)):
+        """The entries come newest first. raw is what follows a tracepoint's common fields."""
         event = event or self.first()
+        raw = struct.pack("<HHi", event.config & 0xffff, 0, pid) + raw + bytes((4 - len(raw)) % 8)
         stack = (words(len(entries)) + words(5) * bool(event.branches & HW_INDEX)
                  + b"".join(entries) + words(3) * len(entries) * bool(event.branches & COUNTERS))
         self.data.append(record(9, event.pick(
@@ -141,7 +166,7 @@ class Recording:
             (TID, struct.pack("<ii", pid, tid or pid)), (TIME, words(self.stamp(time))),
             (ADDR, words(8)), (ID, words(event.id)), (STREAM_ID, words(0)), (CPU, words(0)),
             (PERIOD, words(1000)), (READ, event.counts()), (CALLCHAIN, words(3, 7, 8, 9)),
-            (RAW, struct.pack("<I", 12) + bytes(12)), (BRANCH_STACK, stack),
+            (RAW, struct.pack("<I", len(raw)) + raw), (BRANCH_STACK, stack),
             (REGS_USER, words(0)), (STACK_USER, words(0)), (WEIGHT, words(1)),
             (DATA_SRC, words(0))), misc=2))
 
@@ -159,13 +184,17 @@ class Recording:
         return {**({6: string(self.arch)} if self.arch else {}), 12: names}
 
     def as_pipe(self):
+        tracing = self.tracing_data()
+        tracing += bytes(-len(tracing) % 8)
         return (b"PERFILE2" + words(16)
                 + b"".join(record(64, event.attr() + words(event.id)) for event in self.events)
                 + b"".join(record(80, words(bit) + data) for bit, data in self.features().items())
+                + (record(66, struct.pack("<I", len(tracing))) + tracing) * bool(self.formats)
                 + b"".join(self.build_ids) + self.body())
 
     def as_file(self):
-        features = {2: b"".join(self.build_ids), **self.features()}
+        features = {**({1: self.tracing_data()} if self.formats else {}),
+                    2: b"".join(self.build_ids), **self.features()}
         ids = words(*(event.id for event in self.events))
         attrs = b"".join(event.attr() + words(104 + 8 * i, 8)
                          for i, event in enumerate(self.events))

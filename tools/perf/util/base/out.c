@@ -89,6 +89,17 @@ void out__decimal(struct out *out, u64 value)
 		digits[len] = (char)('0' + value % 10);
 }
 
+void out__decimal_padded(struct out *out, u64 value, size_t width)
+{
+	for (u64 rest = value; rest >= 10 && width > 1; rest /= 10)
+		width--;
+	out__repeat(out, ' ', width - 1);
+	if (value)
+		out__decimal(out, value);
+	else
+		out__putc(out, '-');
+}
+
 void out__hex(struct out *out, u64 value)
 {
 	size_t len = (67 - __builtin_clzll(value | 1)) / 4;

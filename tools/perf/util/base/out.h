@@ -20,6 +20,8 @@ struct brbe_err *out__flush(struct out *out);
 void out__spill(struct out *out, const void *data, size_t len);
 void out__printf(struct out *out, const char *fmt, ...) __printf(2, 3);
 void out__decimal(struct out *out, u64 value);
+/* Aligned right. 0 stands for what is unknown, and is written as "-". */
+void out__decimal_padded(struct out *out, u64 value, size_t width);
 /* With "0x" in front. */
 void out__hex(struct out *out, u64 value);
 void out__repeat(struct out *out, char c, size_t nr);

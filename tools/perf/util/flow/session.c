@@ -10,6 +10,7 @@ struct brbe_err *session__new(const struct session_opts *opts, struct session **
 	TRY(symbolizer__new(&opts->paths, &session->objects, &session->names,
 			    &session->symbolizer));
 	session->symbolizer->full_source_path = opts->full_source_path;
+	spots__init(&session->spots, session->symbolizer);
 	*ret = TAKE(session);
 	return NULL;
 }
@@ -18,6 +19,7 @@ void session__free(struct session *session)
 {
 	if (!session)
 		return;
+	spots__exit(&session->spots);
 	symbolizer__free(session->symbolizer);
 	objects__exit(&session->objects);
 	strpool__exit(&session->names);

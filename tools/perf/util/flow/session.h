@@ -4,6 +4,7 @@
 #define BRBE_FLOW_SESSION_H
 
 #include "util/flow/filter.h"
+#include "util/flow/spot.h"
 
 struct session_opts {
 	struct strlist inputs;
@@ -21,6 +22,7 @@ struct session {
 	struct strpool names;
 	struct objects objects;
 	struct symbolizer *symbolizer;
+	struct spots spots;
 	bool emulated;	  /* some input that was opened is */
 	bool sampled;	  /* some input is not exact */
 	bool call_stacks; /* some input holds open calls, not a history */

@@ -24,7 +24,7 @@ struct visitor {
 
 /* Applies the filter's sample terms. An input without branch stacks is an error. */
 struct brbe_err *session__walk(struct session *session, const struct visitor *visitor);
-/* The visit's entry as a branch. False if it is padding, or if the filter does not take it. */
+/* The visit's entry as a branch. False for padding, or, with ret set, if the filter drops it. */
 bool visit__branch(const struct visit *visit, const struct brbe_entry *entry, struct branch *ret);
 
 #endif

@@ -20,6 +20,7 @@ void features__init(struct features *features)
 void features__exit(struct features *features)
 {
 	hash__exit(&features->build_ids);
+	free(features->tracing);
 }
 
 static const char *read_string(struct cursor *cur, struct strpool *pool)
@@ -92,9 +93,17 @@ static void read_build_ids(struct cursor *cur, struct features *features, struct
 	}
 }
 
+static void keep_tracing_data(struct cursor cur, struct features *features)
+{
+	if (features->tracing || !cur.left)
+		return;
+	features->tracing = memcpy(xmalloc(cur.left), cur.pos, cur.left);
+	features->tracing_size = cur.left;
+}
+
 bool feature__is_read(u64 id)
 {
-	return id >= FEATURE_BUILD_ID && id <= FEATURE_EVENT_DESC;
+	return id >= FEATURE_TRACING_DATA && id <= FEATURE_EVENT_DESC;
 }
 
 void features__parse(struct features *features, struct events *events, u64 id, struct cursor cur)
@@ -115,6 +124,8 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 		read_event_names(&cur, events);
 	else if (id == FEATURE_BUILD_ID)
 		read_build_ids(&cur, features, events);
+	else if (id == FEATURE_TRACING_DATA)
+		keep_tracing_data(cur, features);
 }
 
 struct build_id features__build_id(const struct features *features, const char *path)

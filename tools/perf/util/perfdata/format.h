@@ -57,6 +57,7 @@ enum tool_record_type {
 };
 
 enum feature_id {
+	FEATURE_TRACING_DATA = 1,
 	FEATURE_BUILD_ID = 2,
 	FEATURE_HOSTNAME = 3,
 	FEATURE_OSRELEASE = 4,

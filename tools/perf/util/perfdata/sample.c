@@ -59,15 +59,21 @@ const char *sample__parse(const struct events *events, const struct record *reco
 		ret->period = event->attr.sample_period;
 	if (cur.overrun)
 		return "sample cut short";
-	if (!(type & PERF_SAMPLE_BRANCH_STACK))
+	if (!(type & (PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK)))
 		return NULL;
 
 	if (type & PERF_SAMPLE_READ)
 		skip_counter_values(&cur, event->attr.read_format);
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		cursor__take_array(&cur, cursor__u64(&cur), sizeof(u64));
-	if (type & PERF_SAMPLE_RAW)
-		cursor__take(&cur, cursor__u32(&cur));
+	if (type & PERF_SAMPLE_RAW) {
+		u32 size = cursor__u32(&cur);
+
+		ret->raw = cursor__take(&cur, size);
+		ret->raw_size = ret->raw ? size : 0;
+	}
+	if (!(type & PERF_SAMPLE_BRANCH_STACK))
+		return NULL;
 	read_branch_stack(&cur, event->attr.branch_sample_type, ret);
 	return cur.overrun ? "branch stack cut short" : NULL;
 }

@@ -14,6 +14,8 @@ struct sample {
 	s32 pid, tid;
 	u64 nr_entries;
 	const u8 *entries; /* newest first, inside the record */
+	const u8 *raw;	   /* a tracepoint's data, inside the record; or NULL */
+	u32 raw_size;
 };
 
 /* Returns NULL, or what is wrong with the record. */

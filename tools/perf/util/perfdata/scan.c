@@ -63,6 +63,18 @@ static void update_event(struct recording *rec, struct cursor body)
 		event->name = strpool__addn(rec->events.names, (const char *)body.pos, body.left);
 }
 
+/* In pipe mode it follows its record. The step to that record has checked its size. */
+static void add_tracing_data(struct recording *rec, const struct record *record)
+{
+	struct cursor body = record__body(record);
+	u32 size = cursor__u32(&body);
+	u8 *data __autofree = xmalloc(size);
+
+	if (source__read(&rec->source, record->offset + record->size, data, size))
+		features__parse(&rec->features, &rec->events, FEATURE_TRACING_DATA,
+				cursor__over(data, size));
+}
+
 static struct brbe_err *add_other(struct scan *scan, const struct record *record)
 {
 	struct recording *rec = scan->rec;
@@ -89,6 +101,8 @@ static struct brbe_err *add_other(struct scan *scan, const struct record *record
 		features__add_build_id(&rec->features, &rec->events, record);
 	} else if (record->type == RECORD_EVENT_UPDATE) {
 		update_event(rec, body);
+	} else if (record->type == RECORD_TRACING_DATA) {
+		add_tracing_data(rec, record);
 	}
 	return NULL;
 }

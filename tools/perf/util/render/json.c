@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/render/json.h"
 
+#include <math.h>
+
 #include "util/flow/edges.h"
 #include "util/render/text.h"
 
@@ -40,15 +42,22 @@ void json__close(struct json *json, char bracket)
 	json->comma = true;
 }
 
+void json__break(struct json *json)
+{
+	out__puts(json->out, json->comma ? ",\n" : "\n");
+	json->comma = false;
+}
+
 /* All but printable ASCII is escaped, so the output is as safe on a terminal as in a page. */
-static void write_string(struct out *out, const char *s)
+static void write_string(struct out *out, const char *s, bool in_page)
 {
 	out__putc(out, '"');
 	for (;;) {
 		size_t len = 0;
 		u32 code;
 
-		while (s[len] >= ' ' && s[len] < 0x7f && s[len] != '"' && s[len] != '\\')
+		while (s[len] >= ' ' && s[len] < 0x7f && s[len] != '"' && s[len] != '\\' &&
+		       !(in_page && s[len] == '<'))
 			len++;
 		out__write(out, s, len);
 		s += len;
@@ -73,9 +82,31 @@ void json__text(struct json *json, const char *key, const char *text)
 {
 	write_key(json, key);
 	if (text)
-		write_string(json->out, text);
+		write_string(json->out, text, json->in_page);
 	else
 		out__puts(json->out, "null");
+}
+
+void json__texts(struct json *json, const char *key, const char *const *texts)
+{
+	json__open(json, key, '[');
+	for (; *texts; texts++)
+		json__text(json, NULL, *texts);
+	json__close(json, ']');
+}
+
+void json__signed(struct json *json, const char *key, s64 number)
+{
+	write_key(json, key);
+	if (number < 0)
+		out__putc(json->out, '-');
+	out__decimal(json->out, number < 0 ? -(u64)number : (u64)number);
+}
+
+void json__real(struct json *json, const char *key, double number)
+{
+	write_key(json, key);
+	out__printf(json->out, "%.15g", round(number * 1e4) / 1e4 + 0.0);
 }
 
 void json__number(struct json *json, const char *key, u64 number)

@@ -9,6 +9,7 @@
 struct json {
 	struct out *out;
 	bool comma;
+	bool in_page; /* "<" is escaped too, so that no text can end a script element */
 };
 
 /* Begins and ends the object of one line. */
@@ -17,9 +18,16 @@ void json__end(struct json *json);
 /* bracket is '{' or '[', then '}' or ']'. */
 void json__open(struct json *json, const char *key, char bracket);
 void json__close(struct json *json, char bracket);
+/* Puts the next item on a new line. */
+void json__break(struct json *json);
 
 /* NULL is null. Invalid UTF-8 becomes U+FFFD. */
 void json__text(struct json *json, const char *key, const char *text);
+/* An array of the texts up to a NULL. */
+void json__texts(struct json *json, const char *key, const char *const *texts);
+void json__signed(struct json *json, const char *key, s64 number);
+/* With up to four decimals. */
+void json__real(struct json *json, const char *key, double number);
 void json__number(struct json *json, const char *key, u64 number);
 void json__number_or_null(struct json *json, const char *key, u64 number, bool known);
 /* A number in WEIGHT_ONE, with up to four decimals. */

@@ -2,13 +2,13 @@
 #include "util/render/script-view.h"
 
 #include "util/flow/walk.h"
-#include "util/render/json.h"
 #include "util/render/notes.h"
+#include "util/render/sample-text.h"
 #include "util/render/text.h"
 
 #define TYPE_WIDTH 11
 #define PRIV_WIDTH 7
-#define CYCLES_WIDTH 5
+#define CYCLES_WIDTH 6
 
 struct script {
 	struct session *session;
@@ -32,14 +32,8 @@ static bool sample_as_json(void *arg, const struct visit *visit)
 			continue;
 		branch__infer_type(&branch, symbolizer);
 		json = json__begin(script->out);
-		json__number(&json, "sample", visit->index);
-		json__number_or_null(&json, "time", sample->time,
-				     sample__has(sample, PERF_SAMPLE_TIME));
-		for (const struct field *field = fields; field < fields + NR_FIELDS; field++)
-			json__field(&json, field, field->get(&branch, symbolizer));
-		json__number_or_null(&json, "cycles", cycles, cycles);
-		json__bool(&json, "mispredicted", entry.flags & BRANCH_FLAG_MISPRED);
-		json__bool(&json, "emulated", event__is_emulated(sample->event));
+		visit__json_branch(visit, &branch, cycles, entry.flags & BRANCH_FLAG_MISPRED,
+				   &json);
 		json__end(&json);
 	}
 	return !script->out->error;
@@ -72,7 +66,6 @@ static void write_end(struct script *script, struct place place, u64 addr)
 
 static void write_heading(struct script *script, const struct visit *visit)
 {
-	const struct sample *sample = visit->sample;
 	struct out *out = script->out;
 
 	if (!script->noted) {
@@ -80,12 +73,7 @@ static void write_heading(struct script *script, const struct visit *visit)
 		out__puts(out, "# type       priv   cycles  source -> target, newest first\n");
 	}
 	script->noted = true;
-	out__printf(out, "sample %llu: ", visit->index);
-	text__write(out, visit->origin.comm ?: "[unknown]");
-	out__printf(out, " %d/%d at %llu.%06llu, ", sample->pid, sample->tid,
-		    sample->time / NSEC_PER_SEC, sample->time % NSEC_PER_SEC / 1000);
-	text__write(out, visit->origin.event);
-	out__putc(out, '\n');
+	visit__write_heading(visit, out);
 }
 
 static bool sample_as_text(void *arg, const struct visit *visit)
@@ -97,7 +85,6 @@ static bool sample_as_text(void *arg, const struct visit *visit)
 	for (u64 i = 0; i < visit->sample->nr_entries; i++) {
 		struct brbe_entry entry = sample__entry(visit->sample, i);
 		unsigned int cycles = branch_flags__cycles(entry.flags);
-		size_t blanks = CYCLES_WIDTH;
 		struct branch branch;
 
 		if (!visit__branch(visit, &entry, &branch))
@@ -110,12 +97,8 @@ static bool sample_as_text(void *arg, const struct visit *visit)
 		write_padded(out, branch_type__name(branch.kind.type, branch.kind.arm64),
 			     TYPE_WIDTH);
 		write_padded(out, branch_priv__name(branch.kind.priv), PRIV_WIDTH);
-		for (unsigned int rest = cycles; rest >= 10; rest /= 10)
-			blanks--;
-		out__repeat(out, ' ', blanks);
-		if (cycles)
-			out__decimal(out, cycles);
-		out__puts(out, cycles ? "  " : "-  ");
+		out__decimal_padded(out, cycles, CYCLES_WIDTH);
+		out__puts(out, "  ");
 		write_end(script, branch.from, branch.addr_from);
 		out__puts(out, " -> ");
 		write_end(script, branch.to, branch.addr_to);

@@ -94,8 +94,9 @@ void text__write(struct out *out, const char *s)
 
 size_t text__width(const char *s)
 {
-	size_t width = 0;
+	size_t width = plain_length(s);
 
+	s += width;
 	for (struct glyph glyph; *s; s += glyph.len) {
 		glyph = glyph_at(s);
 		width += glyph.width;
@@ -133,6 +134,22 @@ size_t text__columns(int fd)
 	if (!isatty(fd))
 		return 0;
 	return !ioctl(fd, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
+}
+
+bool text__has_colour(int fd)
+{
+	const char *refusal = getenv("NO_COLOR"), *term = getenv("TERM");
+
+	return isatty(fd) && !(refusal && *refusal) && term && strcmp(term, "dumb") != 0;
+}
+
+void text__colour(struct out *out, bool wanted, enum colour colour)
+{
+	static const char *const codes[] = { "\033[m", "\033[0;2m", "\033[0;31m", "\033[0;1;35m",
+					     "\033[0;36m" };
+
+	if (wanted)
+		out__puts(out, codes[colour]);
 }
 
 void text__write_wrapped(struct out *out, const char *s, size_t indent)

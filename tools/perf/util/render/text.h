@@ -23,4 +23,17 @@ size_t text__write_cut(struct out *out, const char *s, size_t width);
 /* The width of the terminal, or 0 if fd is not one. */
 size_t text__columns(int fd);
 
+enum colour {
+	COLOUR_NONE,
+	COLOUR_FAINT,
+	COLOUR_HOT,
+	COLOUR_EVENT,
+	COLOUR_SOURCE,
+};
+
+/* Whether fd is a terminal, and neither NO_COLOR nor TERM forbids colour. */
+bool text__has_colour(int fd);
+/* Changes the colour of what follows, if wanted. */
+void text__colour(struct out *out, bool wanted, enum colour colour);
+
 #endif
