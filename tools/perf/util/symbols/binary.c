@@ -138,6 +138,14 @@ struct debuginfo *binary__debuginfo(struct binary *binary)
 	return binary->info;
 }
 
+struct cursor binary__contents(const struct binary *binary, const char *section)
+{
+	struct cursor cur =
+		binary->code ? elf_file__contents(binary->code, section) : (struct cursor){};
+
+	return cur.left || !binary->debug ? cur : elf_file__contents(binary->debug, section);
+}
+
 struct insn binary__insn(const struct binary *binary, u64 vaddr)
 {
 	size_t size;

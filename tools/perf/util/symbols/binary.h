@@ -36,6 +36,8 @@ struct symbol *binary__symbol(struct binary *binary, u64 vaddr);
 struct symbol *binary__stock_symbol(struct binary *binary, u64 vaddr);
 /* NULL if there is no DWARF. Then no_info says why. */
 struct debuginfo *binary__debuginfo(struct binary *binary);
+/* The section from the binary or, if it was stripped of it, from its debug file. */
+struct cursor binary__contents(const struct binary *binary, const char *section);
 struct insn binary__insn(const struct binary *binary, u64 vaddr);
 /* Has no more than its exported symbols. */
 bool binary__is_stripped(const struct binary *binary);

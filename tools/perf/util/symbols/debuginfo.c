@@ -5,7 +5,7 @@
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 
-#include "util/base/arena.h"
+#include "util/base/hash.h"
 #include "util/base/path.h"
 
 /* Entries nested deeper than this are not read, so that damage cannot exhaust the stack. */
@@ -14,16 +14,21 @@
 #define AT_GNU_DISCRIMINATOR 0x2136
 #define COMPRESS_ZSTD 2
 
-struct row {
-	u64 vaddr;
+struct table_entry {
+	Dwarf_CU *key;
+	struct line_table *table;
 };
 
 struct unit {
 	Dwarf_Die die;
-	bool functions_read, lines_read;
+	bool functions_read;
 	struct spans functions;
-	Dwarf_Lines *lines;
-	VEC(struct row) rows; /* one for each of lines, packed for the search */
+	struct line_table *lines; /* NULL until it is needed */
+};
+
+struct inlined_call {
+	struct scope scope;
+	Dwarf_Die die;
 };
 
 struct subprogram {
@@ -37,6 +42,7 @@ struct debuginfo {
 	Dwarf *dwarf;
 	struct spans by_address; /* of units */
 	VEC(struct unit *) units;
+	struct hash tables;
 	VEC(struct subprogram *) subprograms; /* those with scopes */
 	VEC(struct addr_range) scratch;
 	struct arena memory;
@@ -74,8 +80,10 @@ static void read_identity(Dwarf_Die *die, struct scope *scope)
 					      DW_AT_name };
 	Dwarf_Attribute attr;
 
-	for (size_t i = 0; i < ARRAY_SIZE(names) && !scope->name; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(names) && !scope->name; i++) {
 		scope->name = dwarf_formstring(dwarf_attr_integrate(die, names[i], &attr));
+		scope->mangled = names[i] != DW_AT_name;
+	}
 	scope->decl_line = number(dwarf_attr_integrate(die, DW_AT_decl_line, &attr));
 }
 
@@ -123,6 +131,7 @@ static void find_scopes(struct debuginfo *info, struct subprogram *sub, Dwarf_Di
 		return;
 	do {
 		int tag = dwarf_tag(&die);
+		struct inlined_call *call;
 		struct scope *scope;
 
 		if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
@@ -130,7 +139,9 @@ static void find_scopes(struct debuginfo *info, struct subprogram *sub, Dwarf_Di
 			find_scopes(info, sub, &die, caller, depth + 1);
 		if (tag != DW_TAG_inlined_subroutine)
 			continue;
-		scope = arena__new(&info->memory, struct scope);
+		call = arena__new(&info->memory, struct inlined_call);
+		call->die = die;
+		scope = &call->scope;
 		scope->caller = caller;
 		scope->call_line = number(dwarf_attr(&die, DW_AT_call_line, &attr));
 		scope->call_discriminator = number(dwarf_attr(&die, AT_GNU_DISCRIMINATOR, &attr));
@@ -179,6 +190,7 @@ struct brbe_err *debuginfo__open(const struct elf_file *file, struct debuginfo *
 
 	if (fd < 0)
 		return brbe_err__errno("cannot open");
+	info->tables = HASH_OF(struct table_entry);
 	info->dwarf = dwarf_begin(fd, DWARF_C_READ);
 	if (info->dwarf) {
 		elf_cntl(dwarf_getelf(info->dwarf), ELF_C_FDDONE);
@@ -198,10 +210,11 @@ void debuginfo__free(struct debuginfo *info)
 {
 	if (!info)
 		return;
-	vec__for_each(unit, &info->units) {
+	vec__for_each(unit, &info->units)
 		spans__exit(&(*unit)->functions);
-		vec__exit(&(*unit)->rows);
-	}
+	hash__for_each(struct table_entry, entry, &info->tables)
+		line_table__exit(entry->table);
+	hash__exit(&info->tables);
 	vec__for_each(sub, &info->subprograms)
 		spans__exit(&(*sub)->scopes);
 	vec__exit(&info->units);
@@ -257,42 +270,72 @@ const struct scope *debuginfo__scope(struct debuginfo *info, struct function *fu
 	return spans__find(&sub->scopes, vaddr) ?: &function->scope;
 }
 
-static void read_lines(struct unit *unit)
+static struct line_table *table_of(struct debuginfo *info, Dwarf_Die *unit)
 {
-	size_t nr;
+	struct table_entry *entry = hash__get(&info->tables, &unit->cu);
+	Dwarf_Attribute attr;
+	Dwarf_Word offset;
 
-	unit->lines_read = true;
-	if (dwarf_getsrclines(&unit->die, &unit->lines, &nr))
-		return;
-	for (size_t i = 0; i < nr; i++) {
-		Dwarf_Addr vaddr = 0;
+	if (entry->table)
+		return entry->table;
+	entry->table = arena__new(&info->memory, struct line_table);
+	if (!dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attr), &offset))
+		line_table__init(entry->table, dwarf_getelf(dwarf_cu_getdwarf(unit->cu)), offset,
+				 dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attr)),
+				 &info->memory);
+	return entry->table;
+}
 
-		dwarf_lineaddr(dwarf_onesrcline(unit->lines, i), &vaddr);
-		vec__push(&unit->rows, (struct row){ vaddr });
+const struct line_table *debuginfo__lines(struct debuginfo *info, u64 vaddr)
+{
+	struct unit *unit = spans__find(&info->by_address, vaddr);
+
+	if (unit && !unit->lines) {
+		unit->lines = table_of(info, &unit->die);
+		line_table__read_rows(unit->lines);
 	}
+	return unit ? unit->lines : NULL;
 }
 
 bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret)
 {
-	struct unit *unit = spans__find(&info->by_address, vaddr);
-	Dwarf_Line *row;
-	bool ended;
-	size_t nr;
-	int line;
+	const struct line_table *table = debuginfo__lines(info, vaddr);
+	size_t nr = table ? vec__count_upto(&table->rows, vaddr, vaddr) : 0;
+	const struct line_row *row = nr ? &table->rows.items[nr - 1] : NULL;
 
-	if (!unit)
+	if (!row || row->end)
 		return false;
-	if (!unit->lines_read)
-		read_lines(unit);
-	/* Of several rows for one address, the last describes the instruction. */
-	nr = vec__count_upto(&unit->rows, vaddr, vaddr);
-	row = nr ? dwarf_onesrcline(unit->lines, nr - 1) : NULL;
-	if (!row || dwarf_lineendsequence(row, &ended) || ended || dwarf_lineno(row, &line) ||
-	    dwarf_linediscriminator(row, &ret->discriminator))
-		return false;
-	ret->file = dwarf_linesrc(row, NULL, NULL);
-	ret->line = line;
+	*ret = (struct source_line){ line_table__file(table, row->file), row->line,
+				     row->discriminator };
 	return true;
+}
+
+const char *debuginfo__file(struct debuginfo *info, const struct scope *scope)
+{
+	Dwarf_Die die = scope->caller ? ((const struct inlined_call *)scope)->die :
+					((const struct subprogram *)scope)->die;
+	Dwarf_Die unit, skeleton = {};
+	Dwarf_Attribute attr;
+	Dwarf_Word index;
+	u8 type;
+
+	if (dwarf_formudata(dwarf_attr_integrate(&die, DW_AT_decl_file, &attr), &index) ||
+	    dwarf_cu_info(attr.cu, NULL, &type, &unit, &skeleton, NULL, NULL, NULL))
+		return NULL;
+	return line_table__file(
+		table_of(info, type == DW_UT_split_compile && skeleton.addr ? &skeleton : &unit),
+		index);
+}
+
+const char *debuginfo__producer(struct debuginfo *info, u64 vaddr)
+{
+	struct function *function = debuginfo__function(info, vaddr);
+	Dwarf_Attribute attr;
+	Dwarf_Die unit;
+
+	if (!function || !dwarf_diecu(&((struct subprogram *)function)->die, &unit, NULL, NULL))
+		return NULL;
+	return dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attr));
 }
 
 bool debuginfo__lacks_split_units(const struct debuginfo *info)

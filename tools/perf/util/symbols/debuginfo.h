@@ -10,6 +10,7 @@
 
 #include "util/base/spans.h"
 #include "util/symbols/elf-file.h"
+#include "util/symbols/line-table.h"
 
 struct debuginfo;
 
@@ -17,6 +18,7 @@ struct debuginfo;
 struct scope {
 	const struct scope *caller; /* NULL for the function itself */
 	const char *name; /* the linkage name, else the plain one; NULL if it has neither */
+	bool mangled;	  /* name is a linkage name */
 	u32 decl_line;
 	u32 call_line, call_discriminator; /* in the caller */
 };
@@ -46,6 +48,12 @@ struct function *debuginfo__function(struct debuginfo *info, u64 vaddr);
 bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret);
 /* The innermost scope at an address of the function. */
 const struct scope *debuginfo__scope(struct debuginfo *info, struct function *function, u64 vaddr);
+/* The file that declares the scope's function, or NULL. */
+const char *debuginfo__file(struct debuginfo *info, const struct scope *scope);
+/* The table of the unit at an address, or NULL. */
+const struct line_table *debuginfo__lines(struct debuginfo *info, u64 vaddr);
+/* The compiler of the unit at an address, as it names itself, or NULL. */
+const char *debuginfo__producer(struct debuginfo *info, u64 vaddr);
 /* Whether a unit that was asked about has its entries in a .dwo or .dwp that was not found. */
 bool debuginfo__lacks_split_units(const struct debuginfo *info);
 

@@ -127,6 +127,18 @@ Elf_Scn *elf_file__section(const struct elf_file *file, const char *name, GElf_S
 	return NULL;
 }
 
+struct cursor elf_file__contents(const struct elf_file *file, const char *name)
+{
+	GElf_Shdr sh;
+	Elf_Scn *scn = elf_file__section(file, name, &sh);
+	const Elf_Data *data;
+
+	if (!scn || ((sh.sh_flags & SHF_COMPRESSED) && elf_compress(scn, 0, 0) < 0))
+		return (struct cursor){};
+	data = elf_getdata(scn, NULL);
+	return data && data->d_buf ? cursor__over(data->d_buf, data->d_size) : (struct cursor){};
+}
+
 bool elf_file__has_symtab(const struct elf_file *file)
 {
 	return elf_file__section(file, ".symtab", NULL);

@@ -7,6 +7,7 @@
 
 #include "arch/insn.h"
 #include "util/base/build-id.h"
+#include "util/base/cursor.h"
 #include "util/base/err.h"
 #include "util/base/vec.h"
 
@@ -36,6 +37,8 @@ DEFINE_CLEANUP(struct elf_file, elf_file__free)
 
 /* NULL if it is absent or has no content in this file. ret_header may be NULL. */
 Elf_Scn *elf_file__section(const struct elf_file *file, const char *name, GElf_Shdr *ret_header);
+/* The section's bytes, unpacked. Empty if it is absent. */
+struct cursor elf_file__contents(const struct elf_file *file, const char *name);
 const char *elf_file__section_name(const struct elf_file *file, const GElf_Shdr *header);
 bool elf_file__has_symtab(const struct elf_file *file);
 bool elf_file__has_dwarf(const struct elf_file *file);

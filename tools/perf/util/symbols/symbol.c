@@ -35,6 +35,40 @@ bool symbol__outranks(struct symbol *first, struct symbol *second, struct strpoo
 	return (CMP(strspn(b, "_"), strspn(a, "_")) ?: CMP(strlen(a), strlen(b))) >= 0;
 }
 
+/* Where the first of the suffixes starts, or else the end. */
+static size_t find_suffix(const char *raw, bool parts_only)
+{
+	static const struct {
+		const char *text;
+		bool part;
+	} suffixes[] = {
+		{ "llvm", false },  { "part", true }, { "cold", true },
+		{ "__part", true }, { "eh", true },
+	};
+
+	for (const char *dot = raw; *dot && (dot = strchr(dot + 1, '.'));) {
+		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+			size_t len = strlen(suffixes[i].text);
+
+			if ((suffixes[i].part || !parts_only) &&
+			    !strncmp(dot + 1, suffixes[i].text, len) &&
+			    (!dot[len + 1] || dot[len + 1] == '.'))
+				return dot - raw;
+		}
+	}
+	return strlen(raw);
+}
+
+size_t name__stem(const char *raw)
+{
+	return find_suffix(raw, false);
+}
+
+bool name__is_part(const char *raw)
+{
+	return raw[find_suffix(raw, true)];
+}
+
 const struct symbol *symbols__named(const struct symbols *symbols, const char *raw)
 {
 	vec__for_each(symbol, &symbols->all)

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads the basic blocks that clang lists with -fbasic-block-address-map, a function at a time. */
+#ifndef BRBE_SYMBOLS_BLOCK_MAP_H
+#define BRBE_SYMBOLS_BLOCK_MAP_H
+
+#include "util/symbols/binary.h"
+
+struct mapped_block {
+	u64 vaddr;
+	u32 size, id;
+};
+
+struct block_map {
+	const struct binary *binary;
+	struct cursor cur;
+	u64 entry;			 /* of the function that was read last */
+	VEC(struct mapped_block) blocks; /* its blocks, by address */
+	struct brbe_err *err;		 /* why reading stopped early; the caller may take it */
+};
+
+void block_map__init(struct block_map *map, const struct binary *binary);
+void block_map__exit(struct block_map *map);
+/* False at the end, and after an error. */
+bool block_map__next(struct block_map *map);
+
+#endif
