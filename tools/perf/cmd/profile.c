@@ -6,11 +6,15 @@
 #include "cmd/reading.h"
 #include "util/base/outfile.h"
 #include "util/base/path.h"
-#include "util/fdo/llvm-text.h"
-#include "util/fdo/profile.h"
+#include "util/fdo/verdict.h"
 #include "util/flow/count.h"
 
+enum {
+	OPT_GCC_VERSION = OPT_OWN
+};
+
 struct job {
+	struct profile_opts opts;
 	struct session *session;
 	struct edges edges;
 	struct shares shares;
@@ -27,30 +31,24 @@ static void job__exit(struct job *job)
 static void say_verdict(const struct job *job, const struct profile *profile, const char *path)
 {
 	const struct coverage *coverage = &profile->coverage;
-	const char *binary = coverage->binary->code->path;
-	struct brbe_err *few __cleanup(brbe_err__freep) =
-		profile__need_records(binary, coverage->nr_records, !job->session->sampled);
+	struct brbe_err *few __cleanup(brbe_err__freep) = profile__need_records(
+		coverage->binary->code->path, coverage->nr_records, !job->session->sampled);
+	struct strlist lines __cleanup(strlist__exit) = {};
 
-	cmd__say(NULL, "%s: %zu functions of %s", path, profile->lines.functions.nr, binary);
-	cmd__say(NULL, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
-		 percent(coverage->nr_records, job->shares.nr_records));
-	cmd__say(NULL, "  lines     known for %.1f%% of the instructions that ran",
-		 percent(profile->lines.nr_run_with_lines, profile->lines.nr_run));
-	cmd__say(NULL, "  ranges    %llu, of which %llu rejected", coverage->nr_ranges,
-		 coverage__nr_rejected(coverage));
-	cmd__say(NULL, "  next      add to clang's flags: -fprofile-sample-use=%s%s", path,
-		 profile->lines.flow_sensitive ? " -mllvm -profile-isfs" : "");
+	verdict__add(&lines, profile, &job->shares, path);
+	vec__for_each(line, &lines.all)
+		cmd__say(NULL, "%s", *line);
 	if (few)
 		cmd__warn(few->text);
 }
 
-static struct brbe_err *write_profile(const struct job *job, const struct profile *profile,
+static struct brbe_err *write_profile(const struct job *job, struct profile *profile,
 				      const char *path)
 {
 	struct outfile *file __cleanup(outfile__freep) = NULL;
 
 	TRY(outfile__open(path, &file));
-	llvm_text__write(&profile->lines, file->out);
+	TRY(profile->format->write(profile, file->out));
 	TRY(outfile__commit(file, false));
 	say_verdict(job, profile, path);
 	return NULL;
@@ -62,7 +60,7 @@ static struct brbe_err *write_given(struct job *job, const char *path)
 	struct binary *binary;
 
 	TRY(profile__find_given(job->session, &job->shares, &binary));
-	TRY(profile__init(&profile, &job->edges, job->session, binary));
+	TRY(profile__init(&profile, &job->opts, &job->edges, job->session, binary));
 	return write_profile(job, &profile, path);
 }
 
@@ -70,11 +68,12 @@ static struct brbe_err *write_given(struct job *job, const char *path)
 static const char *name_in_folder(struct job *job, const char *folder, const struct object *object)
 {
 	const char *name = object->kind == OBJECT_KERNEL ? "vmlinux" : path__base(object->path);
-	char *path = xasprintf("%s/%s.prof", folder, name);
+	const char *suffix = job->opts.format->suffix;
+	char *path = xasprintf("%s/%s.%s", folder, name, suffix);
 
 	for (int i = 2; strlist__has(&job->written, path); i++) {
 		free(path);
-		path = xasprintf("%s/%s.%d.prof", folder, name, i);
+		path = xasprintf("%s/%s.%d.%s", folder, name, i, suffix);
 	}
 	vec__push(&job->written.all, path);
 	return path;
@@ -100,7 +99,7 @@ static struct brbe_err *write_hot(struct job *job, const char *folder)
 
 		if (!profile__is_hot(&job->shares, share) || is_copy(job, share))
 			continue;
-		err = profile__init(&profile, &job->edges, job->session,
+		err = profile__init(&profile, &job->opts, &job->edges, job->session,
 				    symbolizer__binary(job->session->symbolizer, share->object));
 		if (err) {
 			cmd__say("warning", "no profile for %s", err->text);
@@ -117,13 +116,25 @@ static struct brbe_err *write_hot(struct job *job, const char *folder)
 	return job->written.all.nr ? NULL : TAKE(skipped) ?: profile__no_hot_binary();
 }
 
+static struct brbe_err *read_format(const struct invocation *inv, struct profile_opts *ret)
+{
+	const char *name = invocation__value(inv, OPT_FORMAT) ?: "llvm";
+	u64 version = 0;
+
+	ret->format = format__find(name);
+	if (!ret->format)
+		return brbe_err__usage("--format takes " FORMAT_NAMES ", not '%s'", name);
+	TRY(invocation__number(inv, OPT_GCC_VERSION, "--gcc-version", GCC_VERSION_MIN, 99,
+			       &version));
+	if (version && ret->format->reader != READER_GCC)
+		return brbe_err__usage("--gcc-version goes with --format gcc");
+	ret->gcc_version = version;
+	return NULL;
+}
+
 static struct brbe_err *check_options(const struct invocation *inv, const char *output,
 				      const char *binary)
 {
-	const char *format = invocation__value(inv, OPT_FORMAT) ?: "llvm";
-
-	if (strcmp(format, "llvm") != 0)
-		return brbe_err__usage("--format takes llvm, not '%s'", format);
 	if (!output)
 		return brbe_err__usage("name the output with -o");
 	if (invocation__value(inv, OPT_TYPE) || invocation__value(inv, OPT_PRIV))
@@ -145,7 +156,11 @@ static struct brbe_err *run(struct invocation *inv)
 	struct reading reading __cleanup(reading__exit) = {};
 	struct job job __cleanup(job__exit) = {};
 
+	TRY(read_format(inv, &job.opts));
 	TRY(check_options(inv, output, binary));
+	if (job.opts.format->binary && !strcmp(output, "-") && isatty(STDOUT_FILENO))
+		return brbe_err__usage("the format %s is not text; name a file with -o",
+				       job.opts.format->name);
 	TRY(reading__init(&reading, inv));
 	vec__for_each(input, &reading.opts.inputs.all)
 		if (path__same_file(output, *input))
@@ -161,14 +176,15 @@ static struct brbe_err *run(struct invocation *inv)
 static const struct cmd_option options[] = {
 	{ 'o', "output", "FILE",
 	  "the profile of --binary; without --binary, a folder for one profile a hot binary" },
-	{ OPT_FORMAT, "format", "FORMAT",
-	  "llvm (the default): text for clang -fprofile-sample-use" },
+	{ OPT_FORMAT, "format", "FORMAT", FORMAT_NAMES " (default: llvm)" },
+	{ OPT_GCC_VERSION, "gcc-version", "N",
+	  "the major version of the GCC that will read it (default: the binary's)" },
 	{},
 };
 
 const struct cmd cmd_profile = {
 	.name = "profile",
-	.summary = "Write an AutoFDO profile",
+	.summary = "Write a profile for clang, GCC, BOLT, lld or pprof",
 	.options = { options, reading_options, kernel_options },
 	.run = run,
 };

@@ -2,14 +2,15 @@
 /*
  * Counts by function, inline stack and source line: what AutoFDO gives a compiler.
  *
- * Weights are in WEIGHT_ONE. All lists are in an order that depends on their content alone.
+ * Weights are in WEIGHT_ONE. Names come from the session's pool. Once sorted, all lists are in an
+ * order that depends on their content alone.
  */
 #ifndef BRBE_FDO_LINE_PROFILE_H
 #define BRBE_FDO_LINE_PROFILE_H
 
-#include "util/flow/coverage.h"
+#include "util/flow/edges.h"
 
-/* A line, counted from that of its function's declaration. */
+/* A line, counted from that of its function's declaration; or a pseudo probe, by its id. */
 struct line_id {
 	u32 offset, discriminator;
 };
@@ -21,17 +22,19 @@ struct line_target {
 
 struct line_count {
 	struct line_id id;
-	u64 weight;			 /* the greatest of its instructions */
+	u64 weight;
 	VEC(struct line_target) targets; /* heaviest first */
 };
 
 /* A function, or one inlined copy of it. */
 struct instance {
 	const char *name;
+	const char *file;	 /* for GCC's version 3; NULL if unknown, "" if there are several */
 	struct instance *caller; /* NULL for a function */
 	struct line_id site;	 /* in the caller */
-	u64 total; /* count times bytes, over its code and all that is inlined in it */
-	u64 head;  /* the weight of calls to it */
+	u64 total;		 /* a measure of all that ran in it and in what is inlined in it */
+	u64 head;		 /* the weight of calls to it */
+	u64 checksum;		 /* with pseudo probes: of its flow graph */
 	VEC(struct line_count *) lines;
 	VEC(struct instance *) inlined;
 };
@@ -39,14 +42,22 @@ struct instance {
 struct line_profile {
 	VEC(struct instance *) functions; /* largest total first */
 	bool flow_sensitive; /* discriminators are whole, as the binary was built for that */
-	u64 nr_run, nr_run_with_lines; /* instructions, each as often as it ran */
+	bool probes;
 	struct hash instances, lines;
 	struct arena memory;
 };
 
-/* The binary must have DWARF. Applies the filter's --symbol to the functions. */
-void line_profile__init(struct line_profile *profile, const struct coverage *coverage,
-			struct session *session);
+void line_profile__init(struct line_profile *profile);
 void line_profile__exit(struct line_profile *profile);
+/* These two add what is absent. A function has no caller, and a site of 0. */
+struct instance *line_profile__instance(struct line_profile *profile, struct instance *caller,
+					const char *name, struct line_id site);
+struct line_count *line_profile__line(struct line_profile *profile, struct instance *instance,
+				      struct line_id id);
+void line_profile__sort(struct line_profile *profile);
+
+/* Adds to its callers too. */
+void instance__add_total(struct instance *instance, u64 amount);
+void line_count__add_target(struct line_count *line, const char *callee, u64 weight);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/fdo/llvm-text.h"
+/* LLVM's sample profile in its text form, for clang -fprofile-sample-use. */
+#include "util/fdo/profile.h"
 
 /*
  * The format has no escapes. A name that would break it cannot be matched anyway, so it is
@@ -47,15 +48,28 @@ static void write_body(struct out *out, const struct instance *instance, size_t 
 		out__putc(out, '\n');
 		write_body(out, *inlined, depth + 1);
 	}
+	if (instance->checksum) {
+		out__repeat(out, ' ', depth);
+		out__printf(out, "!CFGChecksum: %llu\n", instance->checksum);
+	}
 }
 
-void llvm_text__write(const struct line_profile *profile, struct out *out)
+static struct brbe_err *write_text(struct profile *profile, struct out *out)
 {
-	vec__for_each(function, &profile->functions) {
+	vec__for_each(function, &profile->lines.functions) {
 		write_name(out, (*function)->name);
 		write_number(out, ':', (*function)->total);
 		write_number(out, ':', weight__round((*function)->head));
 		out__putc(out, '\n');
 		write_body(out, *function, 1);
 	}
+	return NULL;
 }
+
+const struct format format_llvm = {
+	.name = "llvm",
+	.suffix = "prof",
+	.reader = READER_CLANG,
+	.write = write_text,
+	.advise = format__advise_clang,
+};

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/fdo/profile.h"
 
+#include "util/fdo/line-counts.h"
+#include "util/fdo/probe-counts.h"
+#include "util/symbols/probes.h"
+
 /* Interrupts of unknown type and patched kernel code account for a few percent at most. */
 #define FOREIGN_PERCENT_MAX 25
 #define HOT_PERCENT 1
-#define RECORDS_ENOUGH 100000
 
 bool profile__is_hot(const struct shares *shares, const struct share *share)
 {
@@ -58,19 +61,43 @@ struct brbe_err *profile__find_given(struct session *session, const struct share
 		shares->all.nr ? shares->all.items->object->path : "no mapping");
 }
 
-struct brbe_err *profile__check_binary(struct binary *binary)
+static struct brbe_err *check_code(const struct binary *binary)
 {
 	if (binary->object->kind == OBJECT_MEMORY)
 		return brbe_err__new("%s: is not a file that a compiler can rebuild",
 				     binary->object->path);
-	if (binary->code && binary->code->arch != CPU_ARCH_ARM64)
+	if (binary->missing)
+		return brbe_err__new("%s", binary->missing->text);
+	if (!binary->code)
+		return brbe_err__new("%s: kallsyms has no code or source lines; give %s",
+				     binary->object->path,
+				     binary->object->kind == OBJECT_KERNEL ?
+					     "--vmlinux" :
+					     "the module with --binary or --symfs");
+	if (binary->code->arch != CPU_ARCH_ARM64)
 		return brbe_err__new(
 			"%s: is not an AArch64 binary, and profiles are made for those only; use llvm-profgen for it",
 			binary->code->path);
+	return NULL;
+}
+
+struct brbe_err *profile__check_binary(struct binary *binary)
+{
+	TRY(check_code(binary));
 	return binary__debuginfo(binary) ? NULL : brbe_err__new("%s", binary->no_info->text);
 }
 
-static struct brbe_err *why_empty(const struct profile *profile, const struct session *session)
+static struct brbe_err *check_symbols(const struct binary *binary)
+{
+	TRY(check_code(binary));
+	if (binary__is_stripped(binary))
+		return brbe_err__new(
+			"%s: is stripped, so its functions have no names; name the unstripped build with --binary",
+			binary->code->path);
+	return NULL;
+}
+
+static struct brbe_err *why_empty(const struct profile *profile)
 {
 	struct binary *binary = profile->coverage.binary;
 	const char *path = binary->code->path;
@@ -79,11 +106,11 @@ static struct brbe_err *why_empty(const struct profile *profile, const struct se
 		return brbe_err__new(
 			"%s: no two records in a row enclose any of its code, so the profile would be empty; record a longer run with -j any,u",
 			path);
-	if (debuginfo__lacks_split_units(binary->info))
+	if (profile->format->reader != READER_TOOL && debuginfo__lacks_split_units(binary->info))
 		return brbe_err__new(
 			"%s: its split DWARF was not found, so the profile would be empty; put the .dwo files back (a .dwp needs elfutils 0.191), or build without -gsplit-dwarf",
 			path);
-	if (session->opts->filter.symbols.all.nr)
+	if (profile->session->opts->filter.symbols.all.nr)
 		return brbe_err__new(
 			"%s: no function that --symbol names has run, so the profile would be empty; see 'perf brbe report'",
 			path);
@@ -92,26 +119,132 @@ static struct brbe_err *why_empty(const struct profile *profile, const struct se
 		path);
 }
 
-struct brbe_err *profile__init(struct profile *profile, const struct edges *edges,
-			       struct session *session, struct binary *binary)
+static void count_run(struct profile *profile)
+{
+	struct debuginfo *info = binary__debuginfo(profile->coverage.binary);
+	const struct step *steps = profile->coverage.steps.items;
+
+	for (size_t i = 0; i + 1 < profile->coverage.steps.nr; i++) {
+		u64 count = weight__round(steps[i].weight);
+		struct source_line line;
+
+		for (u64 at = steps[i].vaddr; count && at < steps[i + 1].vaddr;
+		     at += ARM64_INSN_SIZE) {
+			profile->nr_run += count;
+			if (info && debuginfo__line(info, at, &line) &&
+			    (profile->format->reader == READER_TOOL ||
+			     debuginfo__function(info, at)))
+				profile->nr_run_with_lines += count;
+		}
+	}
+}
+
+/* Of the hottest function that GCC compiled, whose unit says such as "GNU C17 12.2.0 -O2". Or 0. */
+static unsigned int find_gcc_version(const struct profile *profile)
+{
+	struct debuginfo *info = binary__debuginfo(profile->coverage.binary);
+	unsigned int version = 0;
+	u64 most = 0;
+
+	vec__for_each(hot, &profile->hot.all) {
+		const char *producer =
+			hot->nr_run > most ? debuginfo__producer(info, hot->start) : NULL;
+
+		if (!producer || !str__starts_with(producer, "GNU ") ||
+		    str__starts_with(producer, "GNU AS"))
+			continue;
+		version = strtoul(strchrnul(producer + strlen("GNU "), ' '), NULL, 10);
+		most = hot->nr_run;
+	}
+	return version;
+}
+
+static struct brbe_err *count_for_gcc(struct profile *profile, const struct profile_opts *opts)
+{
+	unsigned int version = opts->gcc_version ?: find_gcc_version(profile);
+
+	if (version && version < GCC_VERSION_MIN)
+		return brbe_err__new(
+			"%s: was built by GCC %u, whose profile format is not written here; use GCC %d or later, and name it with --gcc-version",
+			profile->coverage.binary->code->path, version, GCC_VERSION_MIN);
+	profile->gcc_version = version;
+	profile->dialect = version >= 16 ? DIALECT_GCC_16 :
+			   version >= 13 ? DIALECT_GCC_13 :
+					   DIALECT_GCC_12;
+	line_counts__add(profile);
+	return NULL;
+}
+
+static struct brbe_err *count_for_clang(struct profile *profile)
+{
+	struct binary *binary = profile->coverage.binary;
+
+	profile->lines.flow_sensitive =
+		symbols__named(&binary__symtab(binary)->symbols, "__llvm_fs_discriminator__");
+	if (binary__has_probes(binary)) {
+		profile->dialect = DIALECT_LLVM_PROBES;
+		return probe_counts__add(profile);
+	}
+	profile->dialect = profile->lines.flow_sensitive ? DIALECT_LLVM_FS : DIALECT_LLVM;
+	line_counts__add(profile);
+	return NULL;
+}
+
+struct brbe_err *profile__init(struct profile *profile, const struct profile_opts *opts,
+			       const struct edges *edges, struct session *session,
+			       struct binary *binary)
 {
 	const struct coverage *coverage = &profile->coverage;
+	enum format_reader reader = opts->format->reader;
 	double foreign;
 
-	*profile = (struct profile){};
-	TRY(profile__check_binary(binary));
+	*profile = (struct profile){ .format = opts->format, .session = session };
+	line_profile__init(&profile->lines);
+	TRY(reader == READER_TOOL ? check_symbols(binary) : profile__check_binary(binary));
 	coverage__init(&profile->coverage, edges, session, binary);
 	foreign = percent(coverage->nr_foreign, coverage->nr_records);
 	if (foreign > FOREIGN_PERCENT_MAX)
 		return brbe_err__new(
 			"%s: not the build that was recorded (%.0f%% of its records do not fit its instructions); name the recorded build with --binary, and link with --build-id so that builds can be told apart",
 			binary->code->path, foreign);
-	line_profile__init(&profile->lines, coverage, session);
-	return profile->lines.nr_run_with_lines ? NULL : why_empty(profile, session);
+	if (opts->format->check)
+		TRY(opts->format->check(profile));
+	hot_symbols__init(&profile->hot, coverage, session);
+	calls__init(&profile->calls, coverage, session);
+	count_run(profile);
+	if (reader == READER_GCC)
+		TRY(count_for_gcc(profile, opts));
+	else if (reader == READER_CLANG)
+		TRY(count_for_clang(profile));
+	line_profile__sort(&profile->lines);
+	if (reader == READER_TOOL)
+		profile->nr_functions = profile->hot.all.nr;
+	else if (profile->lines.functions.nr && profile->lines.functions.items[0]->total)
+		profile->nr_functions = profile->lines.functions.nr;
+	return profile->nr_functions ? NULL : why_empty(profile);
 }
 
 void profile__exit(struct profile *profile)
 {
 	line_profile__exit(&profile->lines);
+	vec__exit(&profile->calls);
+	vec__exit(&profile->hot);
 	coverage__exit(&profile->coverage);
+}
+
+const char *profile__scope_name(const struct profile *profile, const struct scope *scope)
+{
+	const char *name = scope->name;
+
+	/* GCC leaves the linkage name of a local C++ function to the symbol table. */
+	if (!scope->caller && !scope->mangled) {
+		const struct symbol *symbol =
+			symtab__find(binary__symtab(profile->coverage.binary),
+				     ((const struct function *)scope)->ranges->start);
+
+		if (symbol && str__starts_with(symbol->raw, "_Z"))
+			name = symbol->raw;
+	}
+	return name && *name ? dialect__name(profile->dialect, name, &profile->session->names) :
+			       NULL;
 }

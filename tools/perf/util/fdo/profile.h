@@ -3,11 +3,33 @@
 #ifndef BRBE_FDO_PROFILE_H
 #define BRBE_FDO_PROFILE_H
 
+#include "util/fdo/calls.h"
+#include "util/fdo/dialect.h"
+#include "util/fdo/format.h"
+#include "util/fdo/hot-symbols.h"
 #include "util/fdo/line-profile.h"
 #include "util/flow/shares.h"
 
+#define GCC_VERSION_MIN 12
+#define RECORDS_ENOUGH 100000
+
+struct profile_opts {
+	const struct format *format;
+	unsigned int gcc_version; /* of the GCC that will read it; 0 for the binary's own */
+};
+
 struct profile {
+	const struct format *format;
+	struct session *session;
 	struct coverage coverage;
+	struct hot_symbols hot;
+	struct calls calls;
+	u64 nr_run, nr_run_with_lines; /* instructions, each as often as it ran */
+	size_t nr_functions;	       /* a writer that leaves some out lowers it */
+
+	/* For the compilers' formats. */
+	enum dialect dialect;
+	unsigned int gcc_version; /* 0 if it is not known */
 	struct line_profile lines;
 };
 
@@ -19,11 +41,15 @@ struct brbe_err *profile__need_records(const char *path, u64 nr_records, bool ex
 /* The recorded object that --binary names. */
 struct brbe_err *profile__find_given(struct session *session, const struct shares *shares,
 				     struct binary **ret);
-/* The error that profile__init() would give for want of the right kind of file. */
+/* The error that a profile of source lines would give for want of the right kind of file. */
 struct brbe_err *profile__check_binary(struct binary *binary);
-/* Never makes an empty profile. Call profile__exit() whatever the result. */
-struct brbe_err *profile__init(struct profile *profile, const struct edges *edges,
-			       struct session *session, struct binary *binary);
+/* Never makes an empty profile. Start from a zeroed one; call profile__exit() whatever the result.
+ */
+struct brbe_err *profile__init(struct profile *profile, const struct profile_opts *opts,
+			       const struct edges *edges, struct session *session,
+			       struct binary *binary);
 void profile__exit(struct profile *profile);
+/* The name that the compiler will look for, or NULL. */
+const char *profile__scope_name(const struct profile *profile, const struct scope *scope);
 
 #endif

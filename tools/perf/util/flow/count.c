@@ -38,17 +38,25 @@ struct worker {
 	u64 nr_samples;
 };
 
-static u64 start_offset(const struct machine *machine, const struct space *space,
-			const struct tally_slot *slot, struct place from)
-{
-	struct place start;
+_Static_assert(TALLY_NO_TARGET == EDGE_RESUMED, "the mark passes from an address to its offset");
 
-	if (!slot->start || !slot->from)
+/* A range ends at its record's source. If that is hidden, it may end where the record returns to.
+ */
+static u64 start_offset(const struct machine *machine, const struct space *space,
+			const struct tally_slot *slot)
+{
+	u64 addr = slot->from ?: slot->to;
+	struct place start, end;
+
+	if (!slot->start || (!slot->from && (slot->start & TALLY_NO_TARGET)))
 		return EDGE_NO_START;
+	if (slot->start == TALLY_NO_TARGET)
+		return EDGE_LOST_START;
 	start = machine__locate(machine, space, slot->start);
-	if (start.object != from.object || slot->start - start.offset != slot->from - from.offset)
-		return EDGE_FAR_START;
-	return start.offset;
+	end = machine__locate(machine, space, addr);
+	if (start.object == end.object && slot->start - start.offset == addr - end.offset)
+		return start.offset;
+	return slot->from ? EDGE_FAR_START : EDGE_NO_START;
 }
 
 static void add_slot(struct job *job, const struct context *context, const struct tally_slot *slot)
@@ -69,7 +77,7 @@ static void add_slot(struct job *job, const struct context *context, const struc
 	key = (struct edge_key){
 		.from = from.offset,
 		.to = to.offset,
-		.start = start_offset(machine, context->key.space, slot, from),
+		.start = start_offset(machine, context->key.space, slot),
 		.from_object = object__id(from.object),
 		.to_object = object__id(to.object),
 		.label = edges__label(edges, &label),

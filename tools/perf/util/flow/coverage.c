@@ -16,8 +16,17 @@ bool binary__is_object(const struct binary *binary, const struct session *sessio
 	return own->build_id.size && build_id__equal(&own->build_id, &object->build_id);
 }
 
+/* Only symbols with a size are sure to be functions: assembly runs through its labels. */
+static bool leaves_function(struct binary *binary, u64 first, u64 last)
+{
+	const struct symtab *symtab = binary__symtab(binary);
+	const struct symbol *symbol = symtab__find(symtab, first);
+
+	return symbol && symbol->size && !symbol->label && last - symbol->vaddr >= symbol->size;
+}
+
 /* last is the last instruction that ran. Returns NR_RANGE_FAULTS if the range is sound. */
-static enum range_fault check_range(const struct binary *binary, u64 first, u64 last)
+static enum range_fault check_range(struct binary *binary, u64 first, u64 last)
 {
 	size_t size;
 	const u8 *code = elf_file__code(binary->code, first, &size);
@@ -32,22 +41,32 @@ static enum range_fault check_range(const struct binary *binary, u64 first, u64 
 		if (!insn__may_fall_through(&insn))
 			return RANGE_CROSSES_BRANCH;
 	}
-	return NR_RANGE_FAULTS;
+	return leaves_function(binary, first, last) ? RANGE_LEAVES_FUNCTION : NR_RANGE_FAULTS;
 }
 
-/* Until they are summed up, steps hold the change of weight at their address. */
-static void add_range(struct coverage *coverage, const struct edge *edge, u64 source, bool ran)
+/*
+ * end is the instruction that branched if it ran, or else the one that an exception came before.
+ * Until they are summed up, steps hold the change of weight at their address.
+ */
+static void add_range(struct coverage *coverage, const struct edge *edge, u64 end, bool ran)
 {
-	u64 first = source - (edge->key.from - edge->key.start);
-	u64 last = ran ? source : source - ARM64_INSN_SIZE;
-	enum range_fault fault = RANGE_OUTSIDE;
+	bool sourceless = !edge->key.from_object;
+	u64 start = edge->key.start, offset = sourceless ? edge->key.to : edge->key.from;
+	u64 first = end - (offset - (start & ~EDGE_RESUMED));
+	u64 last = ran ? end : end - ARM64_INSN_SIZE;
+	enum range_fault fault = start == EDGE_FAR_START ? RANGE_OUTSIDE : RANGE_LACKS_END;
 
-	/* An exception can come before the first instruction of a range. */
-	if (edge->key.start == EDGE_NO_START ||
-	    ((!ran || edge->key.open) && first == last + ARM64_INSN_SIZE))
+	if (start == EDGE_NO_START)
 		return;
-	if (edge->key.start != EDGE_FAR_START)
+	if (start < EDGE_LOST_START) {
+		/* An exception can come before the first instruction of a range. */
+		if ((!ran || edge->key.open) && first == last + ARM64_INSN_SIZE)
+			return;
 		fault = check_range(coverage->binary, first, last);
+		/* An exception need not return to where it came: a signal handler may run. */
+		if (fault != NR_RANGE_FAULTS && (sourceless || (start & EDGE_RESUMED)))
+			fault = RANGE_LACKS_END;
+	}
 	coverage->nr_ranges += edge->count;
 	if (fault != NR_RANGE_FAULTS) {
 		coverage->nr_rejected[fault] += edge->count;
@@ -55,11 +74,8 @@ static void add_range(struct coverage *coverage, const struct edge *edge, u64 so
 	}
 	vec__push(&coverage->steps, (struct step){ first, edge->weight });
 	vec__push(&coverage->steps, (struct step){ last + ARM64_INSN_SIZE, -edge->weight });
-}
-
-static bool can_enter_function(enum branch_type type)
-{
-	return type != BRANCH_RET && type != BRANCH_ERET && !branch_type__is_exception(type);
+	vec__push(&coverage->falls, (struct step){ first, edge->weight });
+	vec__push(&coverage->falls, (struct step){ end, -edge->weight });
 }
 
 static bool fits(const struct insn *insn, u64 from, u64 to)
@@ -79,30 +95,47 @@ static u64 vaddr_in(const struct coverage *coverage, const bool *ours, struct pl
 	return vaddr;
 }
 
+static void add_jump(struct coverage *coverage, const struct edge *edge,
+		     const struct branch *branch, u64 from, u64 to)
+{
+	vec__push(&coverage->jumps, (struct jump){
+					    .from = from,
+					    .to = to,
+					    .outside = to ? (struct place){} : branch->to,
+					    .type = branch->kind.type,
+					    .weight = edge->weight,
+					    .missed = (unsigned __int128)edge->weight *
+						      edge->mispredicted / (edge->count ?: 1),
+				    });
+}
+
 static void add_edge(struct coverage *coverage, const bool *ours, const struct edge *edge,
 		     const struct branch *branch)
 {
 	u64 from = vaddr_in(coverage, ours, branch->from),
 	    to = vaddr_in(coverage, ours, branch->to);
 	enum branch_type type = branch->kind.type;
-	/* An exception of unknown type still shows in that it leaves user code for nowhere known.
-	 */
+	/* An exception of unknown type still shows in that it leaves for nowhere known. */
 	bool exception = branch_type__is_exception(type) ||
 			 (type == BRANCH_UNKNOWN && place__is_absent(branch->to));
 
-	if (from)
-		add_range(coverage, edge, from, edge->key.open || !exception);
-	if (edge->key.open)
-		return;
-	if (ours[edge->key.from_object]) {
+	if (!edge->key.open && ours[edge->key.from_object]) {
 		struct insn insn = from ? binary__insn(coverage->binary, from) : (struct insn){};
 
 		coverage->nr_records += edge->count;
-		if (!exception && !fits(&insn, from, to))
+		if (!exception && !fits(&insn, from, to)) {
 			coverage->nr_foreign += edge->count;
+			/* What the instruction cannot have done, an interrupt has. */
+			exception = type == BRANCH_UNKNOWN;
+		}
 	}
-	if (to && can_enter_function(type) && !place__is_absent(branch->from))
-		vec__push(&coverage->calls, (struct call){ from, to, edge->weight });
+	if (from)
+		add_range(coverage, edge, from, edge->key.open || !exception);
+	else if (to && place__is_absent(branch->from))
+		add_range(coverage, edge, to, false);
+	if (!edge->key.open && !exception && type != BRANCH_ERET && (from || to) &&
+	    !place__is_absent(branch->from))
+		add_jump(coverage, edge, branch, from, to);
 }
 
 static int by_address(const void *left, const void *right)
@@ -110,19 +143,47 @@ static int by_address(const void *left, const void *right)
 	return CMP(((const struct step *)left)->vaddr, ((const struct step *)right)->vaddr);
 }
 
-static void sum_steps(struct coverage *coverage)
+/* Returns how many are left. */
+static size_t sum_steps(struct step *steps, size_t nr_changes)
 {
-	struct step *steps = coverage->steps.items;
 	u64 weight = 0;
 	size_t nr = 0;
 
-	vec__sort(&coverage->steps, by_address);
-	for (size_t i = 0; i < coverage->steps.nr; i++) {
+	if (nr_changes)
+		qsort(steps, nr_changes, sizeof(*steps), by_address);
+	for (size_t i = 0; i < nr_changes; i++) {
 		weight += steps[i].weight;
 		nr += !nr || steps[nr - 1].vaddr != steps[i].vaddr;
 		steps[nr - 1] = (struct step){ steps[i].vaddr, weight };
 	}
-	coverage->steps.nr = nr;
+	return nr;
+}
+
+static int by_ends(const void *left, const void *right)
+{
+	const struct jump *a = left, *b = right;
+	int order = CMP(a->from, b->from) ?: CMP(a->to, b->to) ?: CMP(a->type, b->type);
+
+	return order									 ?:
+		       CMP(object__id(a->outside.object), object__id(b->outside.object)) ?:
+		       CMP(a->outside.offset, b->outside.offset);
+}
+
+static void sum_jumps(struct coverage *coverage)
+{
+	struct jump *jumps = coverage->jumps.items;
+	size_t nr = 0;
+
+	vec__sort(&coverage->jumps, by_ends);
+	for (size_t i = 0; i < coverage->jumps.nr; i++) {
+		if (nr && !by_ends(&jumps[nr - 1], &jumps[i])) {
+			jumps[nr - 1].weight += jumps[i].weight;
+			jumps[nr - 1].missed += jumps[i].missed;
+		} else {
+			jumps[nr++] = jumps[i];
+		}
+	}
+	coverage->jumps.nr = nr;
 }
 
 void coverage__init(struct coverage *coverage, const struct edges *edges, struct session *session,
@@ -142,13 +203,16 @@ void coverage__init(struct coverage *coverage, const struct edges *edges, struct
 		branch__infer_type(&branch, session->symbolizer);
 		add_edge(coverage, ours, edge, &branch);
 	}
-	sum_steps(coverage);
+	coverage->steps.nr = sum_steps(coverage->steps.items, coverage->steps.nr);
+	coverage->falls.nr = sum_steps(coverage->falls.items, coverage->falls.nr);
+	sum_jumps(coverage);
 }
 
 void coverage__exit(struct coverage *coverage)
 {
 	vec__exit(&coverage->steps);
-	vec__exit(&coverage->calls);
+	vec__exit(&coverage->falls);
+	vec__exit(&coverage->jumps);
 }
 
 u64 coverage__weight(const struct coverage *coverage, u64 vaddr)
@@ -156,6 +220,18 @@ u64 coverage__weight(const struct coverage *coverage, u64 vaddr)
 	size_t nr = vec__count_upto(&coverage->steps, vaddr, vaddr);
 
 	return nr ? coverage->steps.items[nr - 1].weight : 0;
+}
+
+u64 coverage__fall(const struct coverage *coverage, u64 vaddr)
+{
+	size_t nr = vec__count_upto(&coverage->falls, vaddr, vaddr);
+
+	return nr ? coverage->falls.items[nr - 1].weight : 0;
+}
+
+size_t coverage__first_jump(const struct coverage *coverage, u64 vaddr)
+{
+	return vec__count_upto(&coverage->jumps, from, vaddr - 1);
 }
 
 u64 coverage__nr_rejected(const struct coverage *coverage)

@@ -19,12 +19,15 @@ enum edge_detail {
 /* Weights are fixed-point numbers, so that their sums do not depend on the order. */
 #define WEIGHT_ONE (1ULL << 16)
 
-#define EDGE_NO_START U64_MAX	     /* the older record is missing, or has no target */
-#define EDGE_FAR_START (U64_MAX - 1) /* its target is in another mapping */
+#define EDGE_NO_START U64_MAX	      /* there is no older record */
+#define EDGE_FAR_START (U64_MAX - 1)  /* its target is in another mapping */
+#define EDGE_LOST_START (U64_MAX - 2) /* it has no target */
+/* In an AArch64 start: the older record is an exception that left here. No return is recorded. */
+#define EDGE_RESUMED 1ULL
 
 struct edge_key {
 	u64 from, to; /* offsets */
-	u64 start;    /* the older record's target, as an offset in from's object */
+	u64 start; /* the older record's target, as an offset in from's object, or else in to's */
 	u32 from_object, to_object;
 	u32 label : 31;
 	u32 open : 1; /* no branch: a range that ends where an exact sample was taken */

@@ -69,6 +69,16 @@ static inline u64 home(u64 from, u64 to, u64 start, u64 salt, unsigned int shift
 	       shift;
 }
 
+static __noinline u64 start_after_half(u64 from, u64 flags)
+{
+	enum branch_type type = branch_flags__type(flags);
+
+	if (!from)
+		return 0;
+	return (type == BRANCH_UNKNOWN || branch_type__is_exception(type) ? from : 0) |
+	       TALLY_NO_TARGET;
+}
+
 static inline __attribute__((always_inline)) void
 add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 weight, bool ranges)
 {
@@ -93,7 +103,8 @@ add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 w
 		slot->cycles += branch_flags__cycles(entry.flags);
 		slot->mispredicted += entry.flags & BRANCH_FLAG_MISPRED;
 		if (ranges)
-			start = entry.to;
+			start = likely(entry.to) ? entry.to :
+						   start_after_half(entry.from, entry.flags);
 	}
 }
 

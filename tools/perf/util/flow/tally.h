@@ -12,6 +12,8 @@
 
 #define TALLY_OPEN BIT(1) /* in a tag: a range with no branch at its end */
 #define TALLY_CONTEXT_SHIFT 33
+/* In a start: the older entry has no target. If it is an exception, the rest is its source. */
+#define TALLY_NO_TARGET 1ULL
 
 /* One cache line. */
 struct tally_slot {

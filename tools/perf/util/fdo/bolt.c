@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+/* BOLT's fdata: a line for each branch, and for each way from a basic block on into the next. */
+#include <elf.h>
+
+#include "util/base/path.h"
+#include "util/fdo/profile.h"
+
+struct name_entry {
+	const char *key;
+	u32 nr_locals;
+};
+
+struct number_entry {
+	const struct symbol *key;
+	u32 number;
+};
+
+struct writer {
+	const struct coverage *coverage;
+	struct out *out;
+	struct hash numbers;
+};
+
+static int by_address(const void *left, const void *right)
+{
+	const struct symbol *a = *(const struct symbol *const *)left,
+			    *b = *(const struct symbol *const *)right;
+
+	return CMP(a->vaddr, b->vaddr) ?: CMP(a, b);
+}
+
+/* BOLT numbers the local symbols of one name from 1, by address. */
+static void number_locals(struct writer *w)
+{
+	struct hash names __cleanup(hash__exit) = HASH_OF(struct name_entry);
+	VEC(const struct symbol *) locals __cleanup(vec__exit) = {};
+	struct binary *binary = w->coverage->binary;
+
+	vec__for_each(symbol, &binary__symtab(binary)->symbols.all)
+		if (symbol->binding == STB_LOCAL)
+			vec__push(&locals, symbol);
+	vec__sort(&locals, by_address);
+	vec__for_each(local, &locals) {
+		const char *name = strpool__add(binary->names, (*local)->raw);
+		u32 number = ++((struct name_entry *)hash__get(&names, &name))->nr_locals;
+
+		((struct number_entry *)hash__get(&w->numbers, local))->number = number;
+	}
+}
+
+static void write_end(const struct writer *w, u64 vaddr)
+{
+	const struct symbol *symbol =
+		vaddr ? symtab__find(binary__symtab(w->coverage->binary), vaddr) : NULL;
+	const struct number_entry *local = hash__find(&w->numbers, &symbol);
+
+	if (!symbol || (symbol->label && *symbol->raw == '.')) {
+		out__puts(w->out, "0 [unknown] 0 ");
+		return;
+	}
+	out__puts(w->out, "1 ");
+	for (const char *c = symbol->raw; *c; c++) {
+		if (*c == ' ' || *c == '\\')
+			out__putc(w->out, '\\');
+		out__putc(w->out, *c == '\n' ? '_' : *c);
+	}
+	if (symbol->plt)
+		out__puts(w->out, "@PLT");
+	else if (local)
+		out__printf(w->out, "/%u", local->number);
+	out__printf(w->out, " %llx ", vaddr - symbol->vaddr);
+}
+
+static void write_edge(const struct writer *w, u64 from, u64 to, u64 missed, u64 weight)
+{
+	if (!weight)
+		return;
+	write_end(w, from);
+	write_end(w, to);
+	out__printf(w->out, "%llu %llu\n", weight__round(missed), weight__round(weight));
+}
+
+/* All targets outside the binary are one. */
+static void write_jumps(const struct writer *w, const struct hot_symbols *hot)
+{
+	const struct jump *jumps = w->coverage->jumps.items;
+
+	for (size_t i = 0; i < w->coverage->jumps.nr;) {
+		u64 from = jumps[i].from, to = jumps[i].to, weight = 0, missed = 0;
+
+		for (; i < w->coverage->jumps.nr && jumps[i].from == from && jumps[i].to == to;
+		     i++) {
+			weight += jumps[i].type == BRANCH_RET ? 0 : jumps[i].weight;
+			missed += jumps[i].type == BRANCH_RET ? 0 : jumps[i].missed;
+		}
+		if (hot_symbols__find(hot, from) || hot_symbols__find(hot, to))
+			write_edge(w, from, to, missed, weight);
+	}
+}
+
+struct arrival {
+	u64 key; /* an address at which a block starts, or to which a call returns */
+	bool leads;
+	u64 returned;
+};
+
+static struct arrival *arrival_at(struct hash *arrivals, u64 vaddr)
+{
+	return hash__get(arrivals, &vaddr);
+}
+
+/* Blocks start after a condition, and wherever a jump can lead: also one that was never taken. */
+static void find_blocks(const struct coverage *coverage, const struct hot_symbol *function,
+			struct hash *arrivals)
+{
+	size_t size = 0;
+	const u8 *code = elf_file__code(coverage->binary->code, function->start, &size);
+
+	size = MIN(size, function->end - function->start);
+	for (u64 at = 0; at + ARM64_INSN_SIZE <= size; at += ARM64_INSN_SIZE) {
+		struct insn insn = arm64_insn__decode(load_u32(code + at));
+
+		if (insn.type == BRANCH_COND)
+			arrival_at(arrivals, function->start + at + ARM64_INSN_SIZE)->leads = true;
+		if (insn.direct && insn.type != BRANCH_CALL && at + insn.distance < size)
+			arrival_at(arrivals, function->start + at + insn.distance)->leads = true;
+	}
+}
+
+static void write_falls(const struct writer *w, const struct hot_symbols *hot)
+{
+	struct hash arrivals __cleanup(hash__exit) = HASH_OF(struct arrival);
+	const struct coverage *coverage = w->coverage;
+
+	vec__for_each(function, &hot->all)
+		find_blocks(coverage, function, &arrivals);
+	vec__for_each(jump, &coverage->jumps) {
+		if (jump->type == BRANCH_RET)
+			arrival_at(&arrivals, jump->to)->returned += jump->weight;
+		else if (jump->type == BRANCH_IND)
+			arrival_at(&arrivals, jump->to)->leads = true;
+	}
+	hash__for_each(const struct arrival, arrival, &arrivals) {
+		const struct hot_symbol *function = hot_symbols__find(hot, arrival->key);
+		u64 last = arrival->key - ARM64_INSN_SIZE;
+
+		if (arrival->leads && function && arrival->key > function->start)
+			write_edge(w, last, arrival->key, 0,
+				   coverage__fall(coverage, last) + arrival->returned);
+	}
+}
+
+static struct brbe_err *write_bolt(struct profile *profile, struct out *out)
+{
+	struct writer w = { &profile->coverage, out, HASH_OF(struct number_entry) };
+
+	number_locals(&w);
+	write_jumps(&w, &profile->hot);
+	write_falls(&w, &profile->hot);
+	hash__exit(&w.numbers);
+	return NULL;
+}
+
+static char *advise(const struct profile *profile, const char *path)
+{
+	const struct elf_file *code = profile->coverage.binary->code;
+	bool movable = elf_file__section(code, ".rela.text", NULL);
+
+	return xasprintf(
+		"llvm-bolt %s -data %s -o %s.bolt -reorder-blocks=ext-tsp %s", code->path, path,
+		path__base(code->path),
+		movable ?
+			"-reorder-functions=cdsort -split-functions" :
+			"(to let it move functions too, link with -Wl,--emit-relocs and record again)");
+}
+
+const struct format format_bolt = {
+	.name = "bolt",
+	.suffix = "fdata",
+	.write = write_bolt,
+	.advise = advise,
+};

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/calls.h"
+
+/* The callee of a stub that a linker made for a far call, or NULL. */
+static const char *veneer_callee(const char *raw, struct strpool *names)
+{
+	const char *thunk = str__starts_with(raw, "__AArch64") ? strstr(raw, "Thunk_") : NULL;
+
+	if (thunk)
+		return thunk + strlen("Thunk_");
+	if (str__starts_with(raw, "__") && str__ends_with(raw + 2, "_veneer"))
+		return strpool__addn(names, raw + 2, strlen(raw) - strlen("___veneer"));
+	return NULL;
+}
+
+static const char *stub_callee(const struct symbol *symbol, struct strpool *names)
+{
+	return !symbol ? NULL : symbol->plt ? symbol->raw : veneer_callee(symbol->raw, names);
+}
+
+/* The function of this binary that the stub was seen to go to, or 0. */
+static u64 follow_stub(const struct coverage *coverage, const struct symbol *stub)
+{
+	const struct symtab *symtab = binary__symtab(coverage->binary);
+
+	coverage__for_each_jump(jump, coverage, stub->vaddr, stub->vaddr + stub->size)
+	{
+		const struct symbol *symbol = symtab__find(symtab, jump->to);
+
+		if (symbol && symbol->vaddr == jump->to && !symbol->label && !symbol->plt)
+			return jump->to;
+	}
+	return 0;
+}
+
+static const char *name_outside(struct session *session, struct place place)
+{
+	const struct symbol *symbol;
+	struct site site;
+
+	if (!symbolizer__site(session->symbolizer, place, &site))
+		return NULL;
+	symbol = symtab__find(binary__symtab(site.binary), site.vaddr);
+	return symbol && symbol->vaddr == site.vaddr ? symbol->raw : NULL;
+}
+
+/* DWARF stands in where the symbol table was stripped. */
+static const char *name_without_symbol(struct binary *binary, const struct jump *jump)
+{
+	struct debuginfo *info = binary__is_stripped(binary) ? binary__debuginfo(binary) : NULL;
+	const struct function *function = info ? debuginfo__function(info, jump->to) : NULL;
+
+	if (!function || function->ranges->start != jump->to || jump->type == BRANCH_COND)
+		return NULL;
+	return function->scope.name;
+}
+
+static void add_call(struct calls *calls, const struct coverage *coverage, struct session *session,
+		     const struct jump *jump)
+{
+	const struct symtab *symtab = binary__symtab(coverage->binary);
+	const struct symbol *caller = symtab__find(symtab, jump->from),
+			    *callee = jump->to ? symtab__find(symtab, jump->to) : NULL;
+	const char *beyond = stub_callee(callee, &session->names);
+	struct call call = { .from = stub_callee(caller, &session->names) ? 0 : jump->from,
+			     .to = jump->to,
+			     .weight = jump->weight,
+			     .direct = binary__insn(coverage->binary, jump->from).direct };
+
+	if (!jump->to) {
+		call.callee = call.from ? name_outside(session, jump->outside) : NULL;
+	} else if (!callee) {
+		call.callee = name_without_symbol(coverage->binary, jump);
+	} else if (callee->vaddr != jump->to) {
+		return;
+	} else if (beyond) {
+		call.callee = beyond;
+		call.to = follow_stub(coverage, callee);
+		call.through_stub = true;
+	} else if (caller != callee || jump->type == BRANCH_CALL || jump->type == BRANCH_IND_CALL) {
+		/* Any other jump to its own first instruction is a loop. */
+		call.callee = callee->raw;
+	}
+	if (call.callee && *call.callee)
+		vec__push(&calls->all, call);
+}
+
+void calls__init(struct calls *calls, const struct coverage *coverage, struct session *session)
+{
+	*calls = (struct calls){};
+	vec__for_each(jump, &coverage->jumps)
+		if (jump->type != BRANCH_RET)
+			add_call(calls, coverage, session, jump);
+}

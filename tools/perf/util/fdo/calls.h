@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The jumps that enter a function: calls, tail calls, and those that go through a linker's stub. */
+#ifndef BRBE_FDO_CALLS_H
+#define BRBE_FDO_CALLS_H
+
+#include "util/flow/coverage.h"
+
+struct call {
+	u64 from;	    /* 0 if the caller is outside the binary, or is a stub */
+	u64 to;		    /* 0 if the callee is outside the binary */
+	const char *callee; /* as its symbol has it */
+	u64 weight;
+	bool direct;
+	bool through_stub; /* the jump that leaves the stub is listed too */
+};
+
+struct calls {
+	VEC(struct call) all; /* in the order of the jumps */
+};
+
+void calls__init(struct calls *calls, const struct coverage *coverage, struct session *session);
+
+#endif

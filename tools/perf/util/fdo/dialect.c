@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/dialect.h"
+
+#include "util/symbols/symbol.h"
+
+/* In LLVM's packing a number takes 1 bit if it is 0, 7 bits if it is below 32, and else 14. */
+static u32 take_number(u32 *bits)
+{
+	u32 d = *bits;
+
+	if (d & 1) {
+		*bits = d >> 1;
+		return 0;
+	}
+	if (!(d & 0x40)) {
+		*bits = d >> 7;
+		return d >> 1 & 31;
+	}
+	*bits = d >> 14;
+	return (d >> 1 & 31) | (d >> 2 & 0xfe0);
+}
+
+struct discriminator dialect__discriminator(enum dialect dialect, u32 packed)
+{
+	struct discriminator d = { packed, 1 };
+
+	if (dialect == DIALECT_LLVM) {
+		d.base = take_number(&packed);
+		d.factor = take_number(&packed) ?: 1;
+	} else if (dialect == DIALECT_GCC_12) {
+		/* It writes discriminators, but looks for none. */
+		d.base = 0;
+	} else if (dialect == DIALECT_GCC_16) {
+		d.base = packed & 0xff;
+		d.factor = (packed >> 8 & 0x7f) ?: 1;
+	}
+	return d;
+}
+
+const char *dialect__name(enum dialect dialect, const char *raw, struct strpool *names)
+{
+	size_t len = dialect__is_gcc(dialect) ? strcspn(raw, ".") : name__stem(raw);
+
+	return strpool__addn(names, raw, len ?: strlen(raw));
+}

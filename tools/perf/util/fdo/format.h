@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The formats that a profile can be written in. Each has a file of its own. */
+#ifndef BRBE_FDO_FORMAT_H
+#define BRBE_FDO_FORMAT_H
+
+#include "util/base/out.h"
+
+struct profile;
+
+enum format_reader {
+	READER_TOOL, /* takes addresses or symbols, so the binary needs no DWARF */
+	READER_CLANG,
+	READER_GCC,
+};
+
+struct format {
+	const char *name;
+	const char *suffix; /* of the files in a folder */
+	enum format_reader reader;
+	bool binary; /* not fit for a terminal */
+	/* Refuses a binary that lacks what only this format needs. May be NULL. */
+	struct brbe_err *(*check)(const struct profile *profile);
+	struct brbe_err *(*write)(struct profile *profile, struct out *out);
+	/* What to do with the file. The caller frees it. */
+	char *(*advise)(const struct profile *profile, const char *path);
+};
+
+extern const struct format format_llvm, format_llvm_ext, format_gcc, format_bolt, format_pprof,
+	format_order, format_propeller;
+
+#define FORMAT_NAMES "llvm, llvm-ext, gcc, bolt, pprof, order or propeller"
+
+/* NULL if there is none of that name. */
+const struct format *format__find(const char *name);
+/* The advice for both of clang's formats. */
+char *format__advise_clang(const struct profile *profile, const char *path);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The functions that ran, by their symbols: what the formats without source lines are made of. */
+#ifndef BRBE_FDO_HOT_SYMBOLS_H
+#define BRBE_FDO_HOT_SYMBOLS_H
+
+#include "util/flow/coverage.h"
+
+struct hot_symbol {
+	u64 start, end;
+	struct symbol *symbol;
+	u64 nr_run; /* instructions, each as often as it ran */
+};
+
+struct hot_symbols {
+	VEC(struct hot_symbol) all; /* by address */
+};
+
+/* Leaves out the PLT, and applies the filter's --symbol. */
+void hot_symbols__init(struct hot_symbols *hot, const struct coverage *coverage,
+		       struct session *session);
+/* NULL if none covers the address. */
+const struct hot_symbol *hot_symbols__find(const struct hot_symbols *hot, u64 vaddr);
+
+#endif

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Fills a line profile from a binary's coverage and its pseudo probes. */
+#ifndef BRBE_FDO_PROBE_COUNTS_H
+#define BRBE_FDO_PROBE_COUNTS_H
+
+#include "util/fdo/profile.h"
+
+struct brbe_err *probe_counts__add(struct profile *profile);
+
+#endif

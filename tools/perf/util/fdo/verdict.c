@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/verdict.h"
+
+#define add_line(lines, ...) vec__push(&(lines)->all, xasprintf(__VA_ARGS__))
+
+static void add_ranges(struct strlist *lines, const struct coverage *coverage)
+{
+	static const char *const faults[NR_RANGE_FAULTS] = {
+		[RANGE_BACKWARDS] = "running backwards",
+		[RANGE_OUTSIDE] = "starting outside the binary's code",
+		[RANGE_CROSSES_BRANCH] = "crossing an unconditional branch",
+		[RANGE_LEAVES_FUNCTION] = "leaving the function",
+		[RANGE_LACKS_END] = "lacking an end",
+	};
+
+	add_line(lines, "  ranges    %llu, of which %llu rejected", coverage->nr_ranges,
+		 coverage__nr_rejected(coverage));
+	for (size_t i = 0; i < NR_RANGE_FAULTS; i++)
+		if (coverage->nr_rejected[i])
+			add_line(lines, "            %llu for %s", coverage->nr_rejected[i],
+				 faults[i]);
+}
+
+static void add_lines(struct strlist *lines, const struct profile *profile)
+{
+	const struct debuginfo *info = profile->coverage.binary->info;
+	const char *remark = "";
+
+	if (profile->format->reader == READER_TOOL)
+		remark = profile->nr_run_with_lines ? "" : "; symbols are enough for this format";
+	else if (debuginfo__lacks_split_units(info))
+		remark = "; some .dwo files were not found";
+	add_line(lines, "  lines     known for %.1f%% of the instructions that ran%s",
+		 percent(profile->nr_run_with_lines, profile->nr_run), remark);
+}
+
+void verdict__add(struct strlist *lines, const struct profile *profile, const struct shares *shares,
+		  const char *path)
+{
+	const struct coverage *coverage = &profile->coverage;
+	char *advice __autofree = profile->format->advise(profile, path);
+
+	add_line(lines, "%s: %zu function%s of %s", path, profile->nr_functions,
+		 profile->nr_functions == 1 ? "" : "s", coverage->binary->code->path);
+	add_line(lines, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
+		 percent(coverage->nr_records, shares->nr_records));
+	add_lines(lines, profile);
+	add_ranges(lines, coverage);
+	if (!profile->session->sampled)
+		add_line(lines, "  samples   enough: the recording is exact");
+	else
+		add_line(lines, "  samples   %s: a steady profile needs %d records",
+			 coverage->nr_records >= RECORDS_ENOUGH ? "enough" : "too few",
+			 RECORDS_ENOUGH);
+	add_line(lines, "  next      %s", advice);
+}
