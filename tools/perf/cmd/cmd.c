@@ -142,6 +142,20 @@ struct brbe_err *invocation__number(const struct invocation *inv, int id, const 
 	return NULL;
 }
 
+struct brbe_err *invocation__percent(const struct invocation *inv, int id, const char *name,
+				     double *ret)
+{
+	const char *text = invocation__value(inv, id);
+	char *end;
+
+	if (!text)
+		return NULL;
+	*ret = strtod(text, &end);
+	if (end == text || end[*end == '%'] || !(*ret >= 0 && *ret <= 100))
+		return brbe_err__usage("%s takes a percentage from 0 to 100, not '%s'", name, text);
+	return NULL;
+}
+
 struct brbe_err *invocation__choice(const struct invocation *inv, int id, const char *name,
 				    const char *const *choices, unsigned int *ret)
 {

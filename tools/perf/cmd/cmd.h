@@ -26,6 +26,8 @@ enum option_id {
 	OPT_EVENT,
 	OPT_TIME,
 	OPT_FORMAT,
+	OPT_LIMIT,
+	OPT_SOURCE_DIR,
 	OPT_OWN, /* a command numbers its own from here */
 };
 
@@ -62,8 +64,8 @@ struct cmd {
 	struct brbe_err *(*run)(struct invocation *inv);
 };
 
-extern const struct cmd cmd_record, cmd_info, cmd_script, cmd_report, cmd_history, cmd_profile,
-	cmd_decode, cmd_doctor;
+extern const struct cmd cmd_record, cmd_info, cmd_script, cmd_report, cmd_history, cmd_annotate,
+	cmd_diff, cmd_profile, cmd_decode, cmd_doctor;
 
 /* Parses argv, which starts with the command's name, and runs the command or prints its help. */
 struct brbe_err *cmd__run(const struct cmd *cmd, int argc, char **argv, struct invocation *inv);
@@ -73,6 +75,9 @@ const char *invocation__value(const struct invocation *inv, int id);
 /* Leaves *ret alone if the option is absent. */
 struct brbe_err *invocation__number(const struct invocation *inv, int id, const char *name, u64 min,
 				    u64 max, u64 *ret);
+/* From 0 to 100, with or without decimals and "%". */
+struct brbe_err *invocation__percent(const struct invocation *inv, int id, const char *name,
+				     double *ret);
 /* The index of the option's value among the choices, which end with NULL. Absent, as above. */
 struct brbe_err *invocation__choice(const struct invocation *inv, int id, const char *name,
 				    const char *const *choices, unsigned int *ret);

@@ -15,7 +15,6 @@ enum {
 	OPT_CALLS,
 	OPT_LENGTH,
 	OPT_BRANCHES,
-	OPT_LIMIT,
 };
 
 enum format {

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cmd/reading.h"
 
+#include "util/base/path.h"
 #include "util/base/threads.h"
+#include "util/render/text.h"
+
+#define TERMINAL_ROWS 30
 
 const struct cmd_option reading_options[] = {
 	{ 'i', "input", "FILE",
@@ -42,6 +46,38 @@ struct brbe_err *invocation__kernel(const struct invocation *inv, struct brbe_ke
 	else if (strcmp(producer, "mainline") != 0)
 		return brbe_err__usage("--producer takes mainline or vendor, not '%s'", producer);
 	return NULL;
+}
+
+struct brbe_err *invocation__need_all_branches(const struct invocation *inv)
+{
+	if (invocation__value(inv, OPT_TYPE) || invocation__value(inv, OPT_PRIV))
+		return brbe_err__usage(
+			"blocks are counted from every branch, so drop --type and --priv");
+	return NULL;
+}
+
+struct brbe_err *invocation__sheet(const struct invocation *inv, struct sheet_opts *ret)
+{
+	static const char *const formats[] = { "text", "json", "csv", NULL };
+	unsigned int format = SHEET_TEXT;
+	u64 limit;
+
+	TRY(invocation__choice(inv, OPT_FORMAT, "--format", formats, &format));
+	limit = format == SHEET_TEXT && text__columns(inv->out->fd) ? TERMINAL_ROWS : 0;
+	TRY(invocation__number(inv, OPT_LIMIT, "--limit", 0, UINT32_MAX, &limit));
+	*ret = (struct sheet_opts){ .format = format, .limit = limit };
+	return NULL;
+}
+
+struct brbe_err *invocation__source_dir(const struct invocation *inv, const char **ret)
+{
+	DIR *dir __cleanup(closedirp) = NULL;
+
+	*ret = invocation__value(inv, OPT_SOURCE_DIR);
+	if (!*ret)
+		return NULL;
+	dir = opendir(*ret);
+	return dir ? NULL : brbe_err__errno("--source-dir %s", *ret);
 }
 
 static struct brbe_err *add_names(struct strlist *list, const char *name, const char *text)

@@ -5,6 +5,7 @@
 
 #include "cmd/cmd.h"
 #include "util/flow/session.h"
+#include "util/render/sheet-view.h"
 
 extern const struct cmd_option reading_options[], kernel_options[];
 
@@ -20,5 +21,17 @@ void reading__exit(struct reading *reading);
 struct brbe_err *reading__finish(const struct reading *reading, struct out *out);
 /* Reads kernel_options. */
 struct brbe_err *invocation__kernel(const struct invocation *inv, struct brbe_kernel *ret);
+/* For the views of blocks: an error if a filter would take some kinds of branch away. */
+struct brbe_err *invocation__need_all_branches(const struct invocation *inv);
+
+#define SHEET_OPTIONS                                                       \
+	{ OPT_LIMIT, "limit", "N",                                          \
+	  "rows to show; 0 is all (default: 30 on a terminal, else all)" }, \
+		{ OPT_FORMAT, "format", "FORMAT", "text (the default), json or csv" }
+struct brbe_err *invocation__sheet(const struct invocation *inv, struct sheet_opts *ret);
+
+#define SOURCE_DIR_OPTION { OPT_SOURCE_DIR, "source-dir", "DIR", "where the sources are now" }
+/* NULL if it is absent. */
+struct brbe_err *invocation__source_dir(const struct invocation *inv, const char **ret);
 
 #endif

@@ -1,52 +1,104 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cmd/reading.h"
 #include "util/flow/count.h"
+#include "util/flow/presets.h"
+#include "util/render/notes.h"
 #include "util/render/report-view.h"
-#include "util/render/text.h"
 
-#define TERMINAL_ROWS 30
+#define DEFAULT_DOMINANCE 80
 
 enum {
-	OPT_LIMIT = OPT_OWN
+	OPT_PRESET = OPT_OWN,
+	OPT_DOMINANCE,
 };
 
-static struct brbe_err *run(struct invocation *inv)
+static struct brbe_err *run_preset(struct invocation *inv, const struct preset *preset,
+				   struct sheet_opts *opts)
+{
+	struct reading reading __cleanup(reading__exit) = {};
+	struct sheet sheet __cleanup(sheet__exit) = {};
+	struct edges edges __cleanup(edges__exit) = {};
+	struct preset_input input = { .edges = &edges, .dominance = DEFAULT_DOMINANCE };
+	size_t order = 0;
+
+	for (const struct sheet_column *column = preset->columns; column->name; column++)
+		vec__push(&sheet.columns, *column);
+	if (invocation__value(inv, 's'))
+		TRY(sheet__find_measure(&sheet, invocation__value(inv, 's'), &order));
+	if (!strcmp(preset->name, "loops"))
+		TRY(invocation__need_all_branches(inv));
+	TRY(invocation__percent(inv, OPT_DOMINANCE, "--dominance", &input.dominance));
+	TRY(reading__init(&reading, inv));
+	input.session = reading.session;
+	edges__init(&edges, preset->details);
+	TRY(edges__count_all(&edges, reading.session));
+	preset->fill(&sheet, &input);
+	sheet__sort(&sheet, order);
+	if (opts->format == SHEET_TEXT) {
+		out__printf(inv->out, "# %s\n", preset->title);
+		notes__write(reading.session, inv->out);
+	}
+	opts->emulated = reading.session->emulated;
+	sheet__write(&sheet, opts, inv->out);
+	TRY(reading__finish(&reading, inv->out));
+	if (!sheet.cells.nr)
+		cmd__warn(preset->if_empty);
+	return NULL;
+}
+
+static struct brbe_err *run_edges(struct invocation *inv, const struct sheet_opts *opts)
 {
 	struct reading reading __cleanup(reading__exit) = {};
 	struct report report __cleanup(report__exit) = {};
 	struct edges edges __cleanup(edges__exit) = {};
-	bool json;
-	u64 limit;
 
-	TRY(invocation__wants_json(inv, &json));
-	limit = !json && text__columns(inv->out->fd) ? TERMINAL_ROWS : 0;
-	TRY(invocation__number(inv, OPT_LIMIT, "--limit", 0, UINT32_MAX, &limit));
 	TRY(report__init(&report, invocation__value(inv, 's')));
 	TRY(reading__init(&reading, inv));
 	edges__init(&edges, report__details(&report));
 	TRY(edges__count_all(&edges, reading.session));
 	report__fill(&report, &edges, reading.session);
-	if (json)
-		report__write_json(&report, reading.session, limit, inv->out);
+	if (opts->format == SHEET_JSON)
+		report__write_json(&report, reading.session, opts->limit, inv->out);
+	else if (opts->format == SHEET_CSV)
+		report__write_csv(&report, reading.session, opts->limit, inv->out);
 	else
-		report__write_text(&report, reading.session, limit, inv->out);
+		report__write_text(&report, reading.session, opts->limit, inv->out);
 	TRY(reading__finish(&reading, inv->out));
 	if (!report.rows.nr)
 		cmd__warn("no branch passes the filters; 'perf brbe info' shows what was recorded");
 	return NULL;
 }
 
+static struct brbe_err *run(struct invocation *inv)
+{
+	const char *names[NR_PRESETS + 1] = {};
+	unsigned int chosen = NR_PRESETS;
+	struct sheet_opts opts;
+
+	for (size_t i = 0; i < NR_PRESETS; i++)
+		names[i] = presets[i].name;
+	TRY(invocation__choice(inv, OPT_PRESET, "--preset", names, &chosen));
+	TRY(invocation__sheet(inv, &opts));
+	if (invocation__value(inv, OPT_DOMINANCE) && strcmp(names[chosen] ?: "", "indirect") != 0)
+		return brbe_err__usage("--dominance goes with --preset indirect");
+	return chosen < NR_PRESETS ? run_preset(inv, &presets[chosen], &opts) :
+				     run_edges(inv, &opts);
+}
+
 static const struct cmd_option options[] = {
 	{ 's', "sort", "KEYS",
 	  "fields to group by (default: symbol_from,symbol_to,type); add weight, cycles or mispredicted to order by that" },
-	{ OPT_LIMIT, "limit", "N", "rows to show; 0 is all (default: 30 on a terminal, else all)" },
-	FORMAT_OPTION,
+	{ OPT_PRESET, "preset", "NAME",
+	  "misses, indirect, blocks, loops or exceptions; --sort then names a column to order by" },
+	{ OPT_DOMINANCE, "dominance", "PERCENT",
+	  "for indirect: the least share of the first target (default: 80)" },
+	SHEET_OPTIONS,
 	{},
 };
 
 const struct cmd cmd_report = {
 	.name = "report",
-	.summary = "List the hot edges, hottest first",
+	.summary = "List the hot edges, or misses, indirect calls, blocks, loops or exceptions",
 	.options = { options, reading_options, kernel_options },
 	.run = run,
 };

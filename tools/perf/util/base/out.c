@@ -2,6 +2,7 @@
 #include "util/base/out.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -98,6 +99,12 @@ void out__decimal_padded(struct out *out, u64 value, size_t width)
 		out__decimal(out, value);
 	else
 		out__putc(out, '-');
+}
+
+void out__real(struct out *out, double value)
+{
+	/* Adding 0 turns -0 into 0. */
+	out__printf(out, "%.15g", round(value * 1e4) / 1e4 + 0.0);
 }
 
 void out__hex(struct out *out, u64 value)

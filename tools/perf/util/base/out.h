@@ -22,6 +22,8 @@ void out__printf(struct out *out, const char *fmt, ...) __printf(2, 3);
 void out__decimal(struct out *out, u64 value);
 /* Aligned right. 0 stands for what is unknown, and is written as "-". */
 void out__decimal_padded(struct out *out, u64 value, size_t width);
+/* With up to four decimals. */
+void out__real(struct out *out, double value);
 /* With "0x" in front. */
 void out__hex(struct out *out, u64 value);
 void out__repeat(struct out *out, char c, size_t nr);

@@ -5,7 +5,7 @@
 
 #define DEFAULT_KEYS "symbol_from,symbol_to,type"
 
-static const char *const measures[NR_MEASURES] = { "count", "weight", "cycles", "mispredicted" };
+const char *const measure_names[NR_MEASURES] = { "count", "weight", "cycles", "mispredicted" };
 
 static struct brbe_err *unknown_key(const char *name)
 {
@@ -14,7 +14,7 @@ static struct brbe_err *unknown_key(const char *name)
 
 	for (size_t i = 0; i < NR_FIELDS + NR_MEASURES; i++)
 		len += snprintf(choices + len, sizeof(choices) - len, "%s%s", i ? ", " : "",
-				i < NR_FIELDS ? fields[i].name : measures[i - NR_FIELDS]);
+				i < NR_FIELDS ? fields[i].name : measure_names[i - NR_FIELDS]);
 	return brbe_err__usage("--sort has no key '%s'; choose from %s", name, choices);
 }
 
@@ -23,7 +23,7 @@ static struct brbe_err *add_key(struct report *report, const char *name)
 	const struct field *field = field__find(name);
 
 	for (size_t i = 0; i < NR_MEASURES; i++) {
-		if (!strcmp(name, measures[i])) {
+		if (!strcmp(name, measure_names[i])) {
 			report->order = i;
 			return NULL;
 		}

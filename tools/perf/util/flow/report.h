@@ -15,6 +15,8 @@ enum measure {
 	NR_MEASURES,
 };
 
+extern const char *const measure_names[NR_MEASURES];
+
 struct report {
 	const struct field *keys[NR_FIELDS];
 	size_t nr_keys;

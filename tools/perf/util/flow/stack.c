@@ -270,13 +270,13 @@ void stack__follow(struct stack *stack, const struct branch *branch, struct hop 
 	if (branch_type__is_exception(type)) {
 		hop->move = MOVE_EXCEPTION;
 		follow_call(stack, branch, hop);
-	} else if (type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND_CALL) {
+	} else if (branch_type__is_call(type)) {
 		hop->move = MOVE_CALL;
 		follow_call(stack, branch, hop);
-	} else if (type == BRANCH_ERET || type == BRANCH_SYSRET || type == BRANCH_DEBUG_EXIT) {
+	} else if (branch_type__ends_exception(type)) {
 		hop->move = MOVE_EXCEPTION_RETURN;
 		follow_exception_return(stack, branch, hop);
-	} else if (type == BRANCH_RET || type == BRANCH_COND_RET) {
+	} else if (branch_type__is_return(type)) {
 		hop->move = MOVE_JUMP;
 		hop->move = follow_return(stack, branch, hop);
 	} else {

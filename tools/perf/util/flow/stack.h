@@ -66,4 +66,19 @@ void stack__exit(struct stack *stack);
 
 const char *move__name(enum move move);
 
+static inline bool branch_type__is_call(enum branch_type type)
+{
+	return type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND_CALL;
+}
+
+static inline bool branch_type__is_return(enum branch_type type)
+{
+	return type == BRANCH_RET || type == BRANCH_COND_RET;
+}
+
+static inline bool branch_type__ends_exception(enum branch_type type)
+{
+	return type == BRANCH_ERET || type == BRANCH_SYSRET || type == BRANCH_DEBUG_EXIT;
+}
+
 #endif

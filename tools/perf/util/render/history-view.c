@@ -14,7 +14,6 @@
 /* Deeper lines begin again at the left, behind the depth that is not drawn. */
 #define DEPTH_DRAWN 12
 #define SOURCE_COLUMN 56
-#define PART_WIDTH_MIN 12
 
 struct wording {
 	struct hop key;
@@ -87,15 +86,14 @@ static void write_stride(struct view *view, const struct stride *stride, u64 cyc
 	out__puts(out, stride->mispredicted ? " miss " : "      ");
 	text__colour(out, view->coloured, colour_of(stride->hop.move));
 	column = write_indent(out, depth);
-	if (view->columns)
-		width = MIN(width, MAX(view->columns, column + PART_WIDTH_MIN) - column);
+	width = MIN(width, text__room(view->columns, column));
 	column += text__write_cut(out, words->text, width);
 	gap = MAX(SOURCE_COLUMN, column + 2) - column;
 	if (view->columns && column + gap + source_width > view->columns) {
 		size_t room = MAX(view->columns, column + 2) - column - 2;
 
 		source_width =
-			room >= MIN(source_width, PART_WIDTH_MIN) ? MIN(room, source_width) : 0;
+			room >= MIN(source_width, TEXT_ROOM_MIN) ? MIN(room, source_width) : 0;
 		gap = 2 + room - source_width;
 	}
 	if (source_width) {
@@ -118,9 +116,7 @@ static void write_start(struct view *view, const struct history *history,
 	out__repeat(view->out, ' ', MARGIN);
 	column = write_indent(view->out, stride->before->level - history->base_level) + 3;
 	out__puts(view->out, "in ");
-	text__write_cut(view->out, name,
-			view->columns ? MAX(view->columns, column + PART_WIDTH_MIN) - column :
-					SIZE_MAX);
+	text__write_cut(view->out, name, text__room(view->columns, column));
 	out__putc(view->out, '\n');
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/render/json.h"
 
-#include <math.h>
-
 #include "util/flow/edges.h"
 #include "util/render/text.h"
 
@@ -106,7 +104,15 @@ void json__signed(struct json *json, const char *key, s64 number)
 void json__real(struct json *json, const char *key, double number)
 {
 	write_key(json, key);
-	out__printf(json->out, "%.15g", round(number * 1e4) / 1e4 + 0.0);
+	out__real(json->out, number);
+}
+
+void json__real_or_null(struct json *json, const char *key, double number, bool known)
+{
+	if (known)
+		json__real(json, key, number);
+	else
+		json__text(json, key, NULL);
 }
 
 void json__number(struct json *json, const char *key, u64 number)

@@ -28,6 +28,7 @@ void json__texts(struct json *json, const char *key, const char *const *texts);
 void json__signed(struct json *json, const char *key, s64 number);
 /* With up to four decimals. */
 void json__real(struct json *json, const char *key, double number);
+void json__real_or_null(struct json *json, const char *key, double number, bool known);
 void json__number(struct json *json, const char *key, u64 number);
 void json__number_or_null(struct json *json, const char *key, u64 number, bool known);
 /* A number in WEIGHT_ONE, with up to four decimals. */

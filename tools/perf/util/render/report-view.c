@@ -4,6 +4,7 @@
 #include "util/base/path.h"
 #include "util/render/json.h"
 #include "util/render/notes.h"
+#include "util/render/sheet-view.h"
 #include "util/render/table.h"
 #include "util/render/text.h"
 
@@ -89,4 +90,30 @@ void report__write_json(const struct report *report, const struct session *sessi
 		json__bool(&json, "emulated", session->emulated);
 		json__end(&json);
 	}
+}
+
+void report__write_csv(const struct report *report, const struct session *session, size_t limit,
+		       struct out *out)
+{
+	struct sheet sheet __cleanup(sheet__exit) = {};
+
+	for (size_t k = 0; k < report->nr_keys; k++)
+		sheet__add_field(&sheet, report->keys[k]);
+	for (size_t m = 0; m < NR_MEASURES; m++)
+		vec__push(&sheet.columns,
+			  (struct sheet_column){ .name = measure_names[m],
+						 .kind = m == MEASURE_WEIGHT ? CELL_REAL :
+									       CELL_COUNT });
+	for (size_t i = 0; i < rows_shown(report, limit); i++) {
+		struct report_row row = report__row(report, i);
+
+		for (size_t k = 0; k < report->nr_keys; k++)
+			vec__push(&sheet.cells, cell__value(row.values[k]));
+		for (size_t m = 0; m < NR_MEASURES; m++)
+			vec__push(&sheet.cells,
+				  m == MEASURE_WEIGHT ?
+					  cell__ratio((double)row.sums[m], WEIGHT_ONE) :
+					  cell__number(row.sums[m]));
+	}
+	sheet__write(&sheet, &(struct sheet_opts){ SHEET_CSV, 0, session->emulated }, out);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/render/text.h"
 
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -30,11 +31,11 @@ size_t text__char(const char *s, u32 *ret_code)
 	return len;
 }
 
-/* C0 and C1 controls, and the characters that reverse the direction of a line. */
+/* C0 and C1 controls, the characters that reverse a line, and the two that XML forbids. */
 static bool is_control(u32 code)
 {
 	return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-	       (code >= 0x2066 && code <= 0x2069);
+	       (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
 }
 
 struct glyph {
@@ -125,6 +126,35 @@ size_t text__write_cut(struct out *out, const char *s, size_t width)
 		}
 	}
 	return written + 2;
+}
+
+void text__write_clipped(struct out *out, const char *s, size_t width)
+{
+	if (text__width(s) <= width) {
+		text__write(out, s);
+		return;
+	}
+	for (struct glyph glyph = glyph_at(s); glyph.width + 2 <= width; glyph = glyph_at(s)) {
+		write_glyph(out, s, glyph);
+		width -= glyph.width;
+		s += glyph.len;
+	}
+	out__puts(out, "..");
+}
+
+char *text__escaped(const char *s)
+{
+	char *text = xmalloc(ESCAPE_WIDTH * strlen(s) + 1), *end = text;
+
+	for (struct glyph glyph; *s; s += glyph.len) {
+		glyph = glyph_at(s);
+		if (glyph.escaped)
+			end += snprintf(end, ESCAPE_WIDTH + 1, "\\x%02x", (u8)*s);
+		else
+			end = mempcpy(end, s, glyph.len);
+	}
+	*end = '\0';
+	return text;
 }
 
 size_t text__columns(int fd)

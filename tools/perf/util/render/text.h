@@ -5,6 +5,8 @@
 
 #include "util/base/out.h"
 
+#define TEXT_ROOM_MIN 12
+
 /* The length of the character at s, or 0 if it is not valid UTF-8. */
 size_t text__char(const char *s, u32 *ret_code);
 /* Writes control characters and invalid bytes as \xNN, so that a terminal does not obey them. */
@@ -20,8 +22,18 @@ bool text__is_plain(const char *s);
 size_t text__width(const char *s);
 /* Writes at most width columns, with ".." for the middle of a longer text. Returns how many. */
 size_t text__write_cut(struct out *out, const char *s, size_t width);
+/* The same, with ".." for the end. */
+void text__write_clipped(struct out *out, const char *s, size_t width);
+/* What text__write() would write. The caller frees it. */
+char *text__escaped(const char *s);
 /* The width of the terminal, or 0 if fd is not one. */
 size_t text__columns(int fd);
+
+/* What a line of that many columns has left, but enough to read a name by. 0 columns never end. */
+static inline size_t text__room(size_t columns, size_t used)
+{
+	return columns ? MAX(columns, used + TEXT_ROOM_MIN) - used : SIZE_MAX;
+}
 
 enum colour {
 	COLOUR_NONE,

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cmd/reading.h"
+#include "util/flow/count.h"
+#include "util/render/annotate-view.h"
+
+enum {
+	OPT_ALL = OPT_OWN
+};
+
+static struct brbe_err *annotate(const struct routines *routines, const struct routine *routine,
+				 struct annotation annotation, bool json, struct out *out)
+{
+	struct loops loops __cleanup(loops__exit) = {};
+	struct cfg cfg __cleanup(cfg__exit) = {};
+
+	TRY(cfg__init(&cfg, routines, routine));
+	loops__init(&loops, &cfg);
+	annotation.cfg = &cfg;
+	annotation.loops = &loops;
+	return json ? annotation__write_json(&annotation, out) :
+		      annotation__write_text(&annotation, out);
+}
+
+static struct brbe_err *run(struct invocation *inv)
+{
+	const char *name = inv->args[0] ?: invocation__value(inv, OPT_SYMBOL);
+	struct reading reading __cleanup(reading__exit) = {};
+	struct edges edges __cleanup(edges__exit) = {};
+	struct routines routines __cleanup(routines__exit) = {};
+	struct sources sources __cleanup(sources__exit) = {};
+	const struct routine *hottest;
+	struct annotation annotation;
+	bool json;
+
+	if (!name || (inv->args[0] && (inv->args[1] || invocation__value(inv, OPT_SYMBOL))))
+		return brbe_err__usage("name one function");
+	TRY(invocation__wants_json(inv, &json));
+	TRY(invocation__need_all_branches(inv));
+	TRY(invocation__source_dir(inv, &sources.dir));
+	TRY(reading__init(&reading, inv));
+	edges__init(&edges, EDGE_RANGES);
+	TRY(edges__count_all(&edges, reading.session));
+	routines__init(&routines, &edges, reading.session);
+	TRY(routines__find(&routines, name, &hottest));
+	annotation = (struct annotation){ .session = reading.session,
+					  .sources = &sources,
+					  .all = invocation__value(inv, OPT_ALL) };
+	/* Overloads, and static functions of different files, share a name. */
+	hash__for_each(const struct routine, routine, &routines.all) {
+		if (!routine__is_named(routine, reading.session, name))
+			continue;
+		if (routine != hottest && !json)
+			out__putc(inv->out, '\n');
+		TRY(annotate(&routines, routine, annotation, json, inv->out));
+	}
+	TRY(reading__finish(&reading, inv->out));
+	sources__warn(&sources, &reading.opts.diag);
+	return NULL;
+}
+
+static const struct cmd_option options[] = {
+	{ OPT_ALL, "all", NULL, "also show the code that was not seen to run, and every target" },
+	SOURCE_DIR_OPTION,
+	FORMAT_OPTION,
+	{},
+};
+
+const struct cmd cmd_annotate = {
+	.name = "annotate",
+	.summary = "Show a function's source and instructions, with counts",
+	.args = "SYMBOL",
+	.options = { options, reading_options, kernel_options },
+	.run = run,
+};

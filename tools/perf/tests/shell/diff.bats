@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# diff.
+
+load common
+
+@test "diff compares shares, and fails above a limit" {
+	generate old <<<'r.sample(*[branch(4, 8, "COND")] * 3, branch(12, 8, "CALL"))'
+	generate new <<<'r.sample(*[branch(4, 8, "COND")] * 10, *[branch(12, 8, "CALL")] * 5, *[branch(12, 8, "RET")] * 5)'
+	same "$(perf-brbe diff old new --format json | jq -c '[.type, .old_percent, .new_percent, .change, .old_count, .new_count]' | xargs)" \
+		"[RET,0,25,25,0,5] [COND,75,50,-25,3,10] [CALL,25,25,0,1,5]"
+	contains "$(perf-brbe diff old new --fail-above 25)" "25.00% of the weight moved"
+	refuses 3 "25% of the weight moved, which is above 24.9%" diff old new --fail-above 24.9
+	perf-brbe diff old - --fail-above 0 <old
+	same "$(perf-brbe diff old new --sort addr_from --format csv | sed -n 2p)" "25,25,50,1,10,0xc,false"
+	holds "$(on_terminal 'perf-brbe diff old new' | wc -L) <= 80"
+}
+
+@test "diff matches builds whose code and lines have moved, and finds the line that changed" {
+	cp "$WORKLOADS/shapes.c" shapes.c
+	clang_arm -O1 -g -fno-unroll-loops shapes.c -o before
+	sed -i '1i void padding(void)\n{\n}\n' shapes.c
+	clang_arm -O1 -g -fno-unroll-loops shapes.c -o after
+	emulate 0 --exact -o old -- ./before
+	emulate 0 --exact -o new -- ./after
+	emulate 0 --exact -o longer -- ./after twice
+	own=(--symbol "nest,dispatch")
+	perf-brbe diff old new "${own[@]}" --fail-above 0
+	refuses 3 "weight moved" diff old new "${own[@]}" --sort srcline_from --fail-above 50
+	same "$(perf-brbe diff old longer "${own[@]}" --format json --limit 1 | jq -c '[.srcline_from, .old_count, .new_count]')" \
+		"[\"shapes.c:$(grep -n 'inner loop' shapes.c | cut -d: -f1)\",3000,6500]"
+	mkdir kept
+	mv before kept
+	refuses 1 "before" diff old new "${own[@]}"
+	perf-brbe diff old new "${own[@]}" --old-binary kept/before --fail-above 0
+}
+
+@test "diff refuses what it cannot compare" {
+	generate old <<<'r.sample(branch(4, 8))'
+	refuses 2 "name two recordings" diff old
+	refuses 2 "takes a percentage" diff old old --fail-above nan
+	refuses 1 "new: no such file" diff old new
+	refuses 1 "nothing to compare" diff old old --pid 9
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/presets.h"
+
+#include "util/flow/loops.h"
+#include "util/flow/stack.h"
+
+#define COLUMNS(...) ((const struct sheet_column[]){ __VA_ARGS__, {} })
+/* Every preset's row ends with these, which PLACE_CELLS() fills. */
+#define PLACE_COLUMNS(heading)                                                    \
+	{ "place", heading, CELL_TEXT }, { "srcline_from", "source", CELL_TEXT }, \
+		{ "symbol_from", NULL, CELL_TEXT },                               \
+	{                                                                         \
+		"dso_from", NULL, CELL_TEXT                                       \
+	}
+#define PLACE_CELLS(session, spot)                                                     \
+	cell__text((spot)->where),                                                     \
+		cell__text(symbolizer__srcline((session)->symbolizer, (spot)->place)), \
+		cell__text((spot)->name),                                              \
+		cell__text((spot)->place.object ? (spot)->place.object->path : NULL)
+
+/* Records with one source, and whatever else a preset tells apart. */
+struct site_sum {
+	struct {
+		const struct spot *from;
+		const void *other;
+		struct branch_kind kind;
+		u32 unused;
+	} key;
+	u64 count, cycles, mispredicted;
+	u64 nr_targets, first_count;
+	const struct spot *first_target;
+};
+
+/* Takes the hop and returns true, and may set what tells it apart from others of its source. */
+typedef bool chooser(const struct hop *hop, const struct edge *edge, struct session *session,
+		     const void **ret_other);
+
+static struct hash sum_sites(const struct preset_input *input, chooser *choose)
+{
+	struct session *session = input->session;
+	struct hash sums = HASH_OF(struct site_sum);
+
+	hash__for_each(const struct edge, edge, &input->edges->table) {
+		struct branch branch = edges__branch(input->edges, &session->objects, edge);
+		struct site_sum wanted = {}, *sum;
+		struct hop hop;
+
+		if (edge->key.open ||
+		    !filter__takes_branch(&session->opts->filter, session->symbolizer, &branch))
+			continue;
+		branch__infer_type(&branch, session->symbolizer);
+		hop = hop__of(&branch, &session->spots);
+		if (!choose(&hop, edge, session, &wanted.key.other))
+			continue;
+		wanted.key.from = hop.from;
+		wanted.key.kind = (struct branch_kind){ .type = hop.kind.type,
+							.arm64 = hop.kind.arm64,
+							.brbe_type = hop.kind.brbe_type };
+		sum = hash__get(&sums, &wanted.key);
+		sum->count += edge->count;
+		sum->cycles += edge->cycles;
+		sum->mispredicted += edge->mispredicted;
+	}
+	return sums;
+}
+
+static struct cell type_cell(struct branch_kind kind)
+{
+	return cell__text(branch_type__name(kind.type, kind.arm64));
+}
+
+static bool any_branch(const struct hop *hop, const struct edge *edge __maybe_unused,
+		       struct session *session __maybe_unused,
+		       const void **ret_other __maybe_unused)
+{
+	return !place__is_absent(hop->from->place);
+}
+
+static void fill_misses(struct sheet *sheet, const struct preset_input *input)
+{
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, any_branch);
+
+	hash__for_each(const struct site_sum, sum, &sums) {
+		if (!sum->mispredicted)
+			continue;
+		sheet__add_row(sheet, (struct cell[]){
+					      cell__number(sum->mispredicted),
+					      cell__number(sum->count),
+					      cell__real(percent(sum->mispredicted, sum->count)),
+					      type_cell(sum->key.kind),
+					      PLACE_CELLS(input->session, sum->key.from),
+				      });
+	}
+}
+
+/* A tail call through a pointer counts. A PLT entry and a switch do not. */
+static bool indirect_call(const struct hop *hop, const struct edge *edge __maybe_unused,
+			  struct session *session __maybe_unused, const void **ret_other)
+{
+	const struct spot *from = hop->from, *to = hop->to;
+
+	*ret_other = to;
+	if (place__is_absent(from->place) || place__is_absent(to->place))
+		return false;
+	return hop->kind.type == BRANCH_IND_CALL ||
+	       (hop->kind.type == BRANCH_IND && spot__is_entry(to) && from->symbol &&
+		!from->symbol->plt);
+}
+
+static void fill_indirect(struct sheet *sheet, const struct preset_input *input)
+{
+	struct hash targets __cleanup(hash__exit) = sum_sites(input, indirect_call);
+	struct hash sites __cleanup(hash__exit) = HASH_OF(struct site_sum);
+
+	hash__for_each(const struct site_sum, target, &targets) {
+		struct site_sum wanted = { .key.from = target->key.from };
+		struct site_sum *site = hash__get(&sites, &wanted.key);
+		const struct spot *to = target->key.other;
+
+		site->count += target->count;
+		site->mispredicted += target->mispredicted;
+		site->nr_targets++;
+		if ((CMP(target->count, site->first_count) ?:
+			     strcmp(site->first_target->where, to->where)) > 0) {
+			site->first_count = target->count;
+			site->first_target = to;
+		}
+	}
+	hash__for_each(const struct site_sum, site, &sites) {
+		if (percent(site->first_count, site->count) < input->dominance)
+			continue;
+		sheet__add_row(sheet, (struct cell[]){
+					      cell__number(site->count),
+					      cell__real(percent(site->first_count, site->count)),
+					      cell__number(site->nr_targets),
+					      cell__number(site->mispredicted),
+					      cell__text(site->first_target->where),
+					      PLACE_CELLS(input->session, site->key.from),
+				      });
+	}
+}
+
+static bool timed_run(const struct hop *hop, const struct edge *edge, struct session *session,
+		      const void **ret_other)
+{
+	const struct spot *start;
+
+	if (!edge->cycles || edge->key.start > edge->key.from)
+		return false;
+	start = spots__get(&session->spots,
+			   (struct place){ hop->from->place.object, edge->key.start });
+	*ret_other = start;
+	return true;
+}
+
+static void fill_blocks(struct sheet *sheet, const struct preset_input *input)
+{
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, timed_run);
+	u64 total = 0;
+
+	hash__for_each(const struct site_sum, sum, &sums)
+		total += sum->cycles;
+	hash__for_each(const struct site_sum, sum, &sums) {
+		const struct spot *start = sum->key.other;
+
+		sheet__add_row(sheet, (struct cell[]){
+					      cell__number(sum->cycles),
+					      cell__real(percent(sum->cycles, total)),
+					      cell__number(sum->count),
+					      cell__ratio((double)sum->cycles, sum->count),
+					      cell__number(sum->key.from->place.offset -
+							   start->place.offset),
+					      PLACE_CELLS(input->session, start),
+				      });
+	}
+}
+
+static void add_loops(struct sheet *sheet, const struct routines *routines,
+		      const struct routine *routine)
+{
+	struct session *session = routines->session;
+	struct loops loops __cleanup(loops__exit) = {};
+	struct cfg cfg __cleanup(cfg__exit) = {};
+	/* A function whose code is not at hand has no loops to show. */
+	struct brbe_err *err __cleanup(brbe_err__freep) = cfg__init(&cfg, routines, routine);
+
+	if (err)
+		return;
+	loops__init(&loops, &cfg);
+	vec__for_each(loop, &loops.all) {
+		const struct cfg_block *header = &cfg.blocks.items[loop->header];
+		const struct spot *spot =
+			spots__get(&session->spots, cfg__place(&cfg, header->vaddr));
+		/* The branch back has the loop statement's line more often than the header has. */
+		const char *srcline = symbolizer__srcline(
+			session->symbolizer,
+			cfg__place(&cfg, cfg__ending(&cfg, loop->latch)->vaddr));
+
+		sheet__add_row(
+			sheet,
+			(struct cell[]){
+				cell__number(loop->entries + loop->repeats),
+				cell__number(loop->entries),
+				cell__ratio((double)(loop->entries + loop->repeats), loop->entries),
+				cell__number(header->loop_depth),
+				cell__text(spot->where),
+				cell__text(srcline ?:
+						     symbolizer__srcline(session->symbolizer,
+									 spot->place)),
+				cell__text(spot->name),
+				cell__text(spot->place.object->path),
+			});
+	}
+}
+
+static void fill_loops(struct sheet *sheet, const struct preset_input *input)
+{
+	const struct filter *filter = &input->session->opts->filter;
+	struct routines routines __cleanup(routines__exit) = {};
+
+	routines__init(&routines, input->edges, input->session);
+	hash__for_each(const struct routine, routine, &routines.all)
+		if (filter__takes_object(filter, routine->spot->place.object) &&
+		    filter__takes_symbol(filter, input->session->symbolizer, routine->spot->place))
+			add_loops(sheet, &routines, routine);
+}
+
+static bool exception(const struct hop *hop, const struct edge *edge __maybe_unused,
+		      struct session *session __maybe_unused, const void **ret_other __maybe_unused)
+{
+	return branch_type__is_exception(hop->kind.type);
+}
+
+static void fill_exceptions(struct sheet *sheet, const struct preset_input *input)
+{
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, exception);
+
+	hash__for_each(const struct site_sum, sum, &sums) {
+		const struct spot *from = sum->key.from;
+
+		sheet__add_row(sheet,
+			       (struct cell[]){
+				       cell__number(sum->count),
+				       type_cell(sum->key.kind),
+				       cell__text(brbe_type__describe(sum->key.kind.brbe_type)),
+				       cell__text(place__is_absent(from->place) ? NULL :
+						  from->kernel			? "kernel" :
+										  "user"),
+				       PLACE_CELLS(input->session, from),
+			       });
+	}
+}
+
+const struct preset presets[NR_PRESETS] = {
+	{ "misses", "Mispredicted branches. Only taken branches have records.",
+	  "no record is marked as mispredicted", 0,
+	  COLUMNS({ "mispredicted", "missed", CELL_COUNT }, { "count", "taken", CELL_COUNT },
+		  { "miss_percent", "rate", CELL_PERCENT }, { "type", "type", CELL_TEXT },
+		  PLACE_COLUMNS("branch")),
+	  fill_misses },
+	{ "indirect", "Indirect calls with one dominant target.",
+	  "no indirect call has a dominant target; --dominance 0 lists them all", 0,
+	  COLUMNS({ "count", "count", CELL_COUNT }, { "target_percent", "share", CELL_PERCENT },
+		  { "targets", "targets", CELL_COUNT }, { "mispredicted", NULL, CELL_COUNT },
+		  { "target", "target", CELL_TEXT }, PLACE_COLUMNS("call")),
+	  fill_indirect },
+	{ "blocks", "Straight runs from one taken branch to the next, by their cycles.",
+	  "no record has a cycle count", EDGE_RANGES,
+	  COLUMNS({ "cycles", "cycles", CELL_COUNT }, { "cycles_percent", "share", CELL_PERCENT },
+		  { "count", "count", CELL_COUNT }, { "mean_cycles", "mean", CELL_REAL },
+		  { "span", "span", CELL_COUNT }, PLACE_COLUMNS("start")),
+	  fill_blocks },
+	{ "loops", "Loops, with their mean trip counts.",
+	  "no loop went round in a function whose code is at hand", EDGE_RANGES,
+	  COLUMNS({ "count", "count", CELL_COUNT }, { "entries", "entries", CELL_COUNT },
+		  { "trips", "trips", CELL_REAL }, { "depth", "depth", CELL_COUNT },
+		  PLACE_COLUMNS("header")),
+	  fill_loops },
+	{ "exceptions", "Exceptions, by type and origin.",
+	  "no exception was recorded; record with -j any,u,k", 0,
+	  COLUMNS({ "count", "count", CELL_COUNT }, { "type", "type", CELL_TEXT },
+		  { "cause", "cause", CELL_TEXT }, { "priv_from", "from", CELL_TEXT },
+		  PLACE_COLUMNS("origin")),
+	  fill_exceptions },
+};

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reports that answer the usual questions. */
+#ifndef BRBE_FLOW_PRESETS_H
+#define BRBE_FLOW_PRESETS_H
+
+#include "util/flow/edges.h"
+#include "util/flow/session.h"
+#include "util/flow/sheet.h"
+
+struct preset_input {
+	const struct edges *edges;
+	struct session *session;
+	double dominance; /* the least share of an indirect call's first target, in percent */
+};
+
+struct preset {
+	const char *name, *title;
+	const char *if_empty;		    /* why there may be no rows */
+	unsigned int details;		    /* enum edge_detail */
+	const struct sheet_column *columns; /* rows go by the first; a NULL name ends them */
+	void (*fill)(struct sheet *sheet, const struct preset_input *input);
+};
+
+#define NR_PRESETS 5
+extern const struct preset presets[NR_PRESETS];
+
+#endif

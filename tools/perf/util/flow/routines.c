@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/routines.h"
+
+#define SUGGESTIONS_MAX 3
+
+static struct routine *add_edge(struct routines *routines, const struct edge *edge, u32 object,
+				u64 offset)
+{
+	struct session *session = routines->session;
+	const struct spot *spot =
+		spots__get(&session->spots,
+			   (struct place){ objects__by_id(&session->objects, object), offset });
+	struct routine *routine;
+
+	if (!spot->symbol)
+		return NULL;
+	routine = hash__get(&routines->all, &spot->symbol);
+	routine->spot = spot;
+	if (!routine->edges.nr || *vec__last(&routine->edges) != edge)
+		vec__push(&routine->edges, edge);
+	return routine;
+}
+
+static int hottest_first(const void *left, const void *right, void *arg __maybe_unused)
+{
+	const struct routine *a = left, *b = right;
+
+	return CMP(b->nr_records, a->nr_records)				 ?:
+		       strcmp(a->spot->name, b->spot->name)			 ?:
+		       CMP(a->spot->place.object->id, b->spot->place.object->id) ?:
+		       CMP(a->key->vaddr, b->key->vaddr);
+}
+
+void routines__init(struct routines *routines, const struct edges *edges, struct session *session)
+{
+	*routines = (struct routines){ edges, session, HASH_OF(struct routine) };
+	hash__for_each(const struct edge, edge, &edges->table) {
+		const struct edge_key *key = &edge->key;
+		struct routine *source = add_edge(routines, edge, key->from_object, key->from);
+
+		if (source && !key->open)
+			source->nr_records += edge->count;
+		add_edge(routines, edge, key->to_object, key->to);
+		if (key->start < EDGE_FAR_START)
+			add_edge(routines, edge, key->from_object, key->start);
+		/* A system call can be a function's last instruction. */
+		if (!key->open && key->kind.arm64 && key->kind.type == BRANCH_SYSCALL &&
+		    key->from > ARM64_INSN_SIZE)
+			add_edge(routines, edge, key->from_object, key->from - ARM64_INSN_SIZE);
+	}
+	hash__sort(&routines->all, hottest_first, NULL);
+}
+
+void routines__exit(struct routines *routines)
+{
+	hash__for_each(struct routine, routine, &routines->all)
+		vec__exit(&routine->edges);
+	hash__exit(&routines->all);
+}
+
+bool routine__is_named(const struct routine *routine, const struct session *session,
+		       const char *name)
+{
+	return (!strcmp(routine->spot->name, name) ||
+		(!routine->key->plt && !strcmp(routine->key->raw, name))) &&
+	       filter__takes_object(&session->opts->filter, routine->spot->place.object);
+}
+
+struct brbe_err *routines__find(const struct routines *routines, const char *name,
+				const struct routine **ret)
+{
+	char *like __autofree = NULL;
+	int nr = 0;
+
+	hash__for_each(const struct routine, routine, &routines->all) {
+		if (routine__is_named(routine, routines->session, name)) {
+			*ret = routine;
+			return NULL;
+		}
+		if (strcasestr(routine->spot->name, name) &&
+		    strcmp(routine->spot->name, name) != 0 && nr++ < SUGGESTIONS_MAX) {
+			char *before __autofree = like;
+
+			like = xasprintf("%s%s%s", before ?: "", before ? ", " : "",
+					 routine->spot->name);
+		}
+	}
+	symbolizer__warn(routines->session->symbolizer, &routines->session->opts->diag);
+	return brbe_err__new("no recorded branch touches a function named '%s'; %s%s", name,
+			     like ? "names like it: " :
+				    "'perf brbe report --sort symbol_from' lists those that ran",
+			     like ?: "");
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The edges, sorted out by the named functions that they touch. */
+#ifndef BRBE_FLOW_ROUTINES_H
+#define BRBE_FLOW_ROUTINES_H
+
+#include "util/flow/edges.h"
+#include "util/flow/session.h"
+
+struct routine {
+	struct symbol *key;
+	const struct spot *spot;	/* some spot in it */
+	u64 nr_records;			/* with their source in it */
+	VEC(const struct edge *) edges; /* that leave it, enter it, or whose run starts in it */
+};
+
+struct routines {
+	const struct edges *edges; /* not owned */
+	struct session *session;
+	struct hash all; /* of struct routine, hottest first */
+};
+
+void routines__init(struct routines *routines, const struct edges *edges, struct session *session);
+void routines__exit(struct routines *routines);
+/* By its name as it is shown or as it is linked, in a binary that the filter takes. */
+bool routine__is_named(const struct routine *routine, const struct session *session,
+		       const char *name);
+/* The hottest of that name. The error suggests names that are like it. */
+struct brbe_err *routines__find(const struct routines *routines, const char *name,
+				const struct routine **ret);
+
+#endif

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/render/sheet-view.h"
+
+#include "util/base/parse.h"
+#include "util/base/path.h"
+#include "util/render/json.h"
+#include "util/render/table.h"
+#include "util/render/text.h"
+
+static void add_cell(struct table *table, const struct sheet_column *column,
+		     const struct cell *cell, bool terminal)
+{
+	if (!cell->known)
+		table__cell(table, str__starts_with(column->name, "symbol") ? "[unknown]" : "-");
+	else if (column->kind == CELL_TEXT)
+		table__cell(table, terminal && str__starts_with(column->name, "dso") ?
+					   path__base(cell->text) :
+					   cell->text);
+	else if (column->kind <= CELL_COUNT)
+		table__cellf(table, column->kind == CELL_ADDRESS ? "0x%llx" : "%llu", cell->number);
+	else
+		table__cellf(table,
+			     column->kind == CELL_REAL	  ? "%.1f" :
+			     column->kind == CELL_PERCENT ? "%.2f%%" :
+							    "%+.2f",
+			     cell->real);
+}
+
+static void write_text(const struct sheet *sheet, size_t nr_rows, struct out *out)
+{
+	struct table table __cleanup(table__exit) = {};
+	const struct sheet_column *columns = sheet->columns.items;
+	bool terminal = text__columns(out->fd);
+
+	vec__for_each(column, &sheet->columns)
+		if (column->heading)
+			table__column(&table, column->heading,
+				      column->kind == CELL_TEXT ? COLUMN_TEXT :
+				      column->kind < CELL_COUNT ? COLUMN_FIXED :
+								  COLUMN_NUMBER);
+	for (size_t row = 0; row < nr_rows; row++)
+		for (size_t i = 0; i < sheet->columns.nr; i++)
+			if (columns[i].heading)
+				add_cell(&table, &columns[i], &sheet__row(sheet, row)[i], terminal);
+	table__write(&table, out);
+	if (nr_rows < sheet__nr_rows(sheet))
+		out__printf(out, "# %zu more rows; --limit 0 shows all\n",
+			    sheet__nr_rows(sheet) - nr_rows);
+}
+
+static void write_json_row(const struct sheet *sheet, const struct cell *cell, bool emulated,
+			   struct out *out)
+{
+	struct json json = json__begin(out);
+
+	vec__for_each(column, &sheet->columns) {
+		if (!cell->known || column->kind == CELL_TEXT)
+			json__text(&json, column->name, cell->known ? cell->text : NULL);
+		else if (column->kind == CELL_ADDRESS)
+			json__hex(&json, column->name, cell->number);
+		else if (column->kind <= CELL_COUNT)
+			json__number(&json, column->name, cell->number);
+		else
+			json__real(&json, column->name, cell->real);
+		cell++;
+	}
+	json__bool(&json, "emulated", emulated);
+	json__end(&json);
+}
+
+/* A spreadsheet would run a text that begins like a formula. An apostrophe keeps it a text. */
+static void write_csv_text(const char *text, struct out *out)
+{
+	char *safe __autofree = text__escaped(text);
+	bool quoted = strpbrk(safe, "\",;");
+	char first = safe[strspn(safe, " ")];
+
+	out__repeat(out, '"', quoted);
+	out__repeat(out, '\'', first && strchr("=+-@", first));
+	for (const char *at = safe; *at; at++)
+		out__repeat(out, *at, *at == '"' ? 2 : 1);
+	out__repeat(out, '"', quoted);
+}
+
+static void write_csv_row(const struct sheet *sheet, const struct cell *cell, bool emulated,
+			  struct out *out)
+{
+	vec__for_each(column, &sheet->columns) {
+		if (cell->known && column->kind == CELL_TEXT)
+			write_csv_text(cell->text, out);
+		else if (cell->known && column->kind == CELL_ADDRESS)
+			out__hex(out, cell->number);
+		else if (cell->known && column->kind <= CELL_COUNT)
+			out__decimal(out, cell->number);
+		else if (cell->known)
+			out__real(out, cell->real);
+		out__putc(out, ',');
+		cell++;
+	}
+	out__puts(out, emulated ? "true\n" : "false\n");
+}
+
+void sheet__write(const struct sheet *sheet, const struct sheet_opts *opts, struct out *out)
+{
+	size_t nr_rows = MIN(opts->limit ?: SIZE_MAX, sheet__nr_rows(sheet));
+
+	if (opts->format == SHEET_TEXT) {
+		write_text(sheet, nr_rows, out);
+		return;
+	}
+	if (opts->format == SHEET_CSV) {
+		vec__for_each(column, &sheet->columns)
+			out__printf(out, "%s,", column->name);
+		out__puts(out, "emulated\n");
+	}
+	for (size_t row = 0; row < nr_rows && !out->error; row++)
+		(opts->format == SHEET_CSV ? write_csv_row : write_json_row)(
+			sheet, sheet__row(sheet, row), opts->emulated, out);
+}

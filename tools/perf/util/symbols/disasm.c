@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbols/disasm.h"
+
+#include <capstone/capstone.h>
+#include <elf.h>
+#include <stdio.h>
+
+#include "util/base/alloc.h"
+
+struct disasm {
+	csh handle;
+	cs_insn *insn;
+	bool arm64;
+};
+
+struct brbe_err *disasm__new(u16 machine, struct disasm **ret)
+{
+	struct disasm *disasm __cleanup(disasm__freep) = xcalloc(1, sizeof(*disasm));
+	cs_err status;
+
+	disasm->arm64 = machine == EM_AARCH64;
+	if (disasm->arm64)
+		status = cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &disasm->handle);
+	else if (machine == EM_X86_64 || machine == EM_386)
+		status = cs_open(CS_ARCH_X86, machine == EM_386 ? CS_MODE_32 : CS_MODE_64,
+				 &disasm->handle);
+	else
+		return brbe_err__new("its code is neither AArch64 nor x86, so it cannot be read");
+	if (status == CS_ERR_OK)
+		disasm->insn = cs_malloc(disasm->handle);
+	if (!disasm->insn)
+		return brbe_err__new("capstone cannot read its code: %s", cs_strerror(status));
+	*ret = TAKE(disasm);
+	return NULL;
+}
+
+void disasm__free(struct disasm *disasm)
+{
+	if (!disasm)
+		return;
+	if (disasm->insn)
+		cs_free(disasm->insn, 1);
+	if (disasm->handle)
+		cs_close(&disasm->handle);
+	free(disasm);
+}
+
+void disasm__decode(struct disasm *disasm, const u8 *code, size_t size, u64 vaddr,
+		    struct disasm_insn *ret)
+{
+	const cs_insn *insn = disasm->insn;
+	bool word = disasm->arm64 && size >= ARM64_INSN_SIZE;
+	uint64_t address = vaddr;
+
+	if (cs_disasm_iter(disasm->handle, &code, &size, &address, disasm->insn)) {
+		ret->size = insn->size;
+		snprintf(ret->mnemonic, sizeof(ret->mnemonic), "%s", insn->mnemonic);
+		snprintf(ret->operands, sizeof(ret->operands), "%s", insn->op_str);
+		return;
+	}
+	ret->size = word ? ARM64_INSN_SIZE : 1;
+	snprintf(ret->mnemonic, sizeof(ret->mnemonic), word ? ".inst" : ".byte");
+	snprintf(ret->operands, sizeof(ret->operands), "0x%0*x", 2 * (int)ret->size,
+		 word ? load_u32(code) : *code);
+}
