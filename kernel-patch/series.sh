@@ -15,7 +15,7 @@ tree=$sources/$name
 case $name in
 linux)
 	series=(linux perf)
-	followed=(arch/arm64 drivers/perf include/linux kernel/events tools/perf
+	followed=(LICENSES arch/arm64 drivers/perf include/linux kernel/events tools/perf
 		Documentation/arch/arm64 Documentation/admin-guide/perf)
 	;;
 qemu)
@@ -148,14 +148,23 @@ refresh()
 
 check()
 {
-	local options=(--no-signoff --quiet)
+	local options=(--no-signoff --quiet) patch labels
 
 	apply
 	"$here/carry.py" --check "$name" "$tree"
 	# Signing off, and a MAINTAINERS entry, are for the person who sends a patch upstream.
-	[ "$name" != linux ] || options+=(--ignore FILE_PATH_CHANGES --max-line-length 100)
+	# The split string is perf script's list of fields.
+	[ "$name" != linux ] || options+=(--ignore "FILE_PATH_CHANGES,SPLIT_STRING")
+	# checkpatch's licence check needs Debian's Python modules.
+	PATH=/usr/bin:$PATH
 	cd "$tree"
-	patches_of "${series[@]}" | xargs -d '\n' scripts/checkpatch.pl "${options[@]}"
+	patches_of "${series[@]}" | while read -r patch; do
+		# checkpatch takes the label in an assembler macro, .Lskip\@:, for badly spaced C.
+		labels=()
+		! grep -q '^+\.L.*\\@:$' "$patch" || labels=(--ignore SPACING)
+		scripts/checkpatch.pl "${options[@]}" "${labels[@]}" "$patch" ||
+			die "checkpatch objects to $patch"
+	done
 }
 
 case $verb in
