@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Exceptions, and returns from them, as a task causes them. These need -icount. */
+#include <linux/hw_breakpoint.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "sampler.h"
+
+#define VECTOR_SYNCHRONOUS 0x400
+#define VECTOR_IRQ 0x480
+#define UNMAPPED 0x1000
+
+struct cause {
+	void (*provoke)(uint64_t argument);
+	uint64_t argument;
+	uint64_t from; /* or the next instruction */
+	unsigned int type, new_type, vector;
+};
+
+static sigjmp_buf recover;
+
+static void on_signal(int number)
+{
+	siglongjmp(recover, number);
+}
+
+static void provoke(const struct cause *cause)
+{
+	if (!sigsetjmp(recover, 0))
+		cause->provoke(cause->argument);
+}
+
+/* Repeats the cause until five samples have caught an entry that check() takes. */
+static void catch(const struct cause *cause,
+		  bool (*check)(const struct cause *, const struct perf_branch_entry *))
+{
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_NODEFER };
+	struct sampler sampler = sampler__start(ANY | USER | KERNEL, 20011);
+	unsigned int caught = 0;
+
+	sigaction(SIGILL, &action, NULL);
+	sigaction(SIGTRAP, &action, NULL);
+	sigaction(SIGSEGV, &action, NULL);
+	sigaction(SIGBUS, &action, NULL);
+	for (unsigned int round = 0; caught < 5 && round < 50000; round++) {
+		do_spin(round * 37 % 211 + 1);
+		provoke(cause);
+		for_each_sample(sample, &sampler)
+			for_each_entry(entry, sample)
+				caught += check(cause, entry);
+	}
+	sampler__close(&sampler);
+	assert_true(caught >= 5);
+}
+
+static bool is_entry(const struct cause *cause, const struct perf_branch_entry *entry)
+{
+	if (entry->from - cause->from > 4 || !is_kernel(entry->to) ||
+	    entry->to % 2048 != cause->vector)
+		return false;
+	assert_int_equal(entry->type, cause->type);
+	assert_int_equal(entry->new_type, cause->new_type);
+	assert_int_equal(entry->priv, PERF_BR_PRIV_KERNEL);
+	assert_false(entry->predicted || entry->mispred);
+	return true;
+}
+
+static bool is_return(const struct cause *cause, const struct perf_branch_entry *entry)
+{
+	if (entry->to != cause->from)
+		return false;
+	assert_int_equal(entry->type, PERF_BR_ERET);
+	assert_int_equal(entry->priv, PERF_BR_PRIV_USER);
+	assert_true(is_kernel(entry->from));
+	return true;
+}
+
+static void expect_extended(void (*function)(uint64_t), uint64_t argument, uint64_t from,
+			    unsigned int new_type)
+{
+	struct cause cause = { function, argument, from, PERF_BR_EXTEND_ABI, new_type,
+			       VECTOR_SYNCHRONOUS };
+
+	catch(&cause, is_entry);
+}
+
+static void a_system_call_and_its_return(void **state)
+{
+	struct cause cause = { do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0,
+			       VECTOR_SYNCHRONOUS };
+
+	(void)state;
+	catch(&cause, is_entry);
+	catch(&cause, is_return);
+}
+
+/* The interrupts come from the cycle counter, whose overflow freezes nothing. */
+static void an_interrupt(void **state)
+{
+	struct cause cause = { do_spin, 5000, ADDRESS(do_spin), PERF_BR_IRQ, 0, VECTOR_IRQ };
+	struct perf_event_attr ticks = { .size = sizeof(ticks),
+					 .sample_period = 10009,
+					 .exclude_kernel = 1,
+					 .exclude_hv = 1 };
+	int fd = open_event(ticks, 0, -1);
+
+	(void)state;
+	assert_true(fd >= 0);
+	catch(&cause, is_entry);
+	close(fd);
+}
+
+static void an_undefined_instruction(void **state)
+{
+	struct cause cause = { do_udf, 0, ADDRESS(do_udf), PERF_BR_IRQ, 0, VECTOR_SYNCHRONOUS };
+
+	(void)state;
+	catch(&cause, is_entry);
+}
+
+static void a_data_fault(void **state)
+{
+	(void)state;
+	expect_extended(do_load, UNMAPPED, ADDRESS(do_load), PERF_BR_NEW_FAULT_DATA);
+}
+
+static void an_instruction_fault(void **state)
+{
+	(void)state;
+	expect_extended(do_jump, UNMAPPED, UNMAPPED, PERF_BR_NEW_FAULT_INST);
+}
+
+static void a_misaligned_pc(void **state)
+{
+	(void)state;
+	expect_extended(do_jump, ADDRESS(ladder) + 2, ADDRESS(ladder) + 2, PERF_BR_NEW_FAULT_ALGN);
+}
+
+static void a_breakpoint(void **state)
+{
+	(void)state;
+	expect_extended(do_brk, 0, ADDRESS(do_brk), PERF_BR_ARM64_DEBUG_INST);
+}
+
+static bool is_watchpoint(const struct cause *cause, const struct perf_branch_entry *entry)
+{
+	/* The kernel then steps over the load, which is an exception from the next address. */
+	return entry->from == cause->from && is_entry(cause, entry);
+}
+
+static void a_watchpoint(void **state)
+{
+	static uint64_t watched = 1;
+	struct cause cause = { do_load,		   ADDRESS(&watched),	     ADDRESS(do_load),
+			       PERF_BR_EXTEND_ABI, PERF_BR_ARM64_DEBUG_DATA, VECTOR_SYNCHRONOUS };
+	struct perf_event_attr watch = { .type = PERF_TYPE_BREAKPOINT,
+					 .size = sizeof(watch),
+					 .bp_type = HW_BREAKPOINT_R,
+					 .bp_addr = ADDRESS(&watched),
+					 .bp_len = sizeof(watched),
+					 .exclude_kernel = 1 };
+	int fd = open_event(watch, 0, -1);
+
+	(void)state;
+	assert_true(fd >= 0);
+	catch(&cause, is_watchpoint);
+	close(fd);
+}
+
+int run_exception_tests(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_system_call_and_its_return),
+		cmocka_unit_test(an_interrupt),
+		cmocka_unit_test(an_undefined_instruction),
+		cmocka_unit_test(a_data_fault),
+		cmocka_unit_test(an_instruction_fault),
+		cmocka_unit_test(a_misaligned_pc),
+		cmocka_unit_test(a_breakpoint),
+		cmocka_unit_test(a_watchpoint),
+	};
+
+	return cmocka_run_group_tests_name("exceptions", tests, NULL, NULL);
+}

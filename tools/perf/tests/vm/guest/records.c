@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What one task's samples hold, and how events share a CPU. These need -icount. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "sampler.h"
+
+#define TYPE(name) (1U << PERF_BR_##name)
+#define ALL_SIX (TYPE(UNCOND) | TYPE(IND) | TYPE(CALL) | TYPE(IND_CALL) | TYPE(RET) | TYPE(COND))
+
+/* The number of samples that are a whole buffer of the ladder, each step in its place. */
+static unsigned int count_ladders(struct sampler *sampler)
+{
+	unsigned int count = 0;
+
+	for_each_sample(sample, sampler) {
+		const struct perf_branch_entry *oldest = &sample->entries[depth() - 1];
+
+		if (sample->nr != depth() || !WITHIN(sample->entries->to, ladder) ||
+		    !WITHIN(oldest->from, ladder) || oldest->from > sample->entries->from)
+			continue;
+		count++;
+		for_each_entry(entry, sample) {
+			if (entry->type != PERF_BR_UNCOND)
+				continue;
+			assert_int_equal(entry->to, entry->from + 8);
+			if (entry != oldest)
+				assert_int_equal(entry->from, entry[1].to);
+		}
+	}
+	return count;
+}
+
+static void expect_ladders(uint64_t filter)
+{
+	struct sampler sampler = sampler__start(filter, 20011);
+
+	ladder(40000);
+	sampler__disable(&sampler);
+	/* 200 samples. With 64 records, two in three span the start of a round. */
+	assert_in_range(count_ladders(&sampler), 50, 300);
+	sampler__close(&sampler);
+}
+
+static void stacks_are_full_and_in_order(void **state)
+{
+	(void)state;
+	expect_ladders(ANY | USER);
+}
+
+/* On the cycle counter, or without freezing, the interrupt's own branches would fill them. */
+static void an_overflow_freezes_the_records(void **state)
+{
+	(void)state;
+	expect_ladders(ANY | USER | KERNEL);
+}
+
+static void entries_have_type_level_and_cycles(void **state)
+{
+	const struct {
+		const char *from, *to;
+		unsigned int type, cycles;
+	} known[] = {
+		{ at_b, at_br, PERF_BR_UNCOND, 1 },	{ at_br, at_bl, PERF_BR_IND, 1 },
+		{ at_bl, at_blr, PERF_BR_CALL, 1 },	{ at_blr, at_ret, PERF_BR_IND_CALL, 1 },
+		{ at_ret, at_blr + 4, PERF_BR_RET, 1 }, { at_cond, at_b, PERF_BR_COND, 2 },
+	};
+	struct sampler sampler = sampler__start(ANY | USER, 1009);
+	unsigned int seen[COUNT(known)] = { 0 }, timed = 0;
+
+	(void)state;
+	six_types(10000);
+	sampler__disable(&sampler);
+	for_each_sample(sample, &sampler) {
+		for_each_entry(entry, sample) {
+			for (size_t i = 0; i < COUNT(known); i++) {
+				if (entry->from != ADDRESS(known[i].from))
+					continue;
+				seen[i]++;
+				assert_int_equal(entry->to, ADDRESS(known[i].to));
+				assert_int_equal(entry->type, known[i].type);
+				assert_int_equal(entry->priv, PERF_BR_PRIV_USER);
+				assert_int_equal(entry->predicted + entry->mispred, 1);
+				timed += entry->cycles == known[i].cycles + 11 * entry->mispred;
+			}
+		}
+	}
+	for (size_t i = 0; i < COUNT(known); i++)
+		assert_true(seen[i] > 50);
+	assert_true(timed > 5 * seen[0]);
+	sampler__close(&sampler);
+}
+
+static unsigned int types_seen(struct sampler *sampler)
+{
+	unsigned int types = 0;
+
+	for_each_sample(sample, sampler)
+		for_each_entry(entry, sample)
+			types |= 1U << entry->type;
+	sampler__close(sampler);
+	return types;
+}
+
+static const struct {
+	uint64_t filter;
+	unsigned int types;
+} filters[] = {
+	{ PERF_SAMPLE_BRANCH_ANY, ALL_SIX },
+	{ PERF_SAMPLE_BRANCH_ANY_CALL, TYPE(CALL) | TYPE(IND_CALL) },
+	{ PERF_SAMPLE_BRANCH_ANY_RETURN, TYPE(RET) },
+	{ PERF_SAMPLE_BRANCH_CALL, TYPE(CALL) },
+	{ PERF_SAMPLE_BRANCH_IND_CALL, TYPE(IND_CALL) },
+	{ PERF_SAMPLE_BRANCH_IND_JUMP, TYPE(IND) },
+	{ PERF_SAMPLE_BRANCH_COND, TYPE(COND) },
+};
+
+static void each_filter_selects_its_types(void **state)
+{
+	(void)state;
+	for (size_t i = 0; i < COUNT(filters); i++) {
+		struct sampler sampler = sampler__start(filters[i].filter | USER, 5003);
+
+		six_types(10000);
+		sampler__disable(&sampler);
+		assert_int_equal(types_seen(&sampler), filters[i].types);
+	}
+}
+
+static void two_events_keep_their_own_filters(void **state)
+{
+	(void)state;
+	for (size_t i = 0; i < COUNT(filters); i++) {
+		size_t other = (i + 3) % COUNT(filters);
+		struct sampler first = sampler__start(filters[i].filter | USER, 5003);
+		struct sampler second = sampler__start(filters[other].filter | USER, 7001);
+
+		six_types(10000);
+		sampler__disable(&first);
+		sampler__disable(&second);
+		assert_int_equal(types_seen(&first), filters[i].types);
+		assert_int_equal(types_seen(&second), filters[other].types);
+	}
+}
+
+static void two_events_keep_their_own_levels(void **state)
+{
+	struct sampler user = sampler__start(ANY | USER, 1009);
+	struct sampler kernel = sampler__start(ANY | KERNEL, 50021);
+	unsigned int in_user = 0, in_kernel = 0;
+
+	(void)state;
+	for (int i = 0; i < 1000; i++) {
+		do_svc(0);
+		do_spin(i % 50 + 1);
+	}
+	sampler__disable(&user);
+	sampler__disable(&kernel);
+	for_each_sample(sample, &user) {
+		for_each_entry(entry, sample) {
+			assert_true(entry->from && entry->to && !is_kernel(entry->from | entry->to));
+			in_user++;
+		}
+	}
+	for_each_sample(sample, &kernel) {
+		for_each_entry(entry, sample) {
+			assert_true(is_kernel(entry->from) || !entry->from);
+			assert_true(is_kernel(entry->to) || !entry->to);
+			in_kernel++;
+		}
+	}
+	assert_true(in_user > 20 && in_kernel > 20);
+	sampler__close(&user);
+	sampler__close(&kernel);
+}
+
+static void a_new_event_sees_no_earlier_records(void **state)
+{
+	struct sampler cpu = sampler__open(branch_event(ANY | USER, 1000000000), -1, 0);
+	struct sampler task = sampler__open(branch_event(ANY | USER, 40), 0, -1);
+	unsigned int samples = 0;
+
+	(void)state;
+	sampler__enable(&cpu);
+	secret(10);
+	sampler__enable(&task);
+	ladder(1);
+	sampler__disable(&task);
+	for_each_sample(sample, &task) {
+		samples++;
+		for_each_entry(entry, sample)
+			assert_false(WITHIN(entry->from, secret));
+	}
+	assert_true(samples > 0);
+	sampler__close(&cpu);
+	sampler__close(&task);
+}
+
+/* sampler__next() checks the size of each sample, and its hw_idx. */
+static void an_empty_stack_has_its_index(void **state)
+{
+	struct sampler sampler = sampler__start(PERF_SAMPLE_BRANCH_IND_CALL | USER, 5003);
+	unsigned int empty = 0;
+
+	(void)state;
+	ladder(1000);
+	sampler__disable(&sampler);
+	for_each_sample(sample, &sampler)
+		empty += !sample->nr;
+	assert_true(empty > 10);
+	sampler__close(&sampler);
+}
+
+static void unsupported_requests_are_refused(void **state)
+{
+	/* 1 << 19 is PERF_SAMPLE_BRANCH_COUNTERS. */
+	static const uint64_t refused[] = {
+		ANY | PERF_SAMPLE_BRANCH_ABORT_TX,   ANY | PERF_SAMPLE_BRANCH_IN_TX,
+		ANY | PERF_SAMPLE_BRANCH_NO_TX,	     ANY | 1 << 19,
+		ANY | PERF_SAMPLE_BRANCH_CALL_STACK, PERF_SAMPLE_BRANCH_TYPE_SAVE,
+	};
+	struct perf_event_attr guest_only = branch_event(ANY | USER, 10007);
+
+	(void)state;
+	for (size_t i = 0; i < COUNT(refused); i++)
+		assert_int_equal(open_event(branch_event(refused[i] | USER, 10007), 0, -1),
+				 -EOPNOTSUPP);
+	guest_only.exclude_host = 1;
+	assert_int_equal(open_event(guest_only, 0, -1), -EOPNOTSUPP);
+	assert_int_equal(open_event(branch_event(ANY, 10007), 0, -1), -EOPNOTSUPP);
+}
+
+static bool recording_is_enabled(void)
+{
+	FILE *file = fopen("/sys/module/brbe_guest/parameters/brbcr", "r");
+	char text[32];
+
+	assert_non_null(file);
+	assert_non_null(fgets(text, sizeof(text), file));
+	fclose(file);
+	return strtoull(text, NULL, 16) & 3;
+}
+
+/* There are six counters, so that adding an event fails at each rotation. */
+static void events_without_a_counter_leave_nothing_behind(void **state)
+{
+	static struct sampler samplers[9];
+
+	(void)state;
+	for (size_t i = 0; i < COUNT(samplers); i++)
+		samplers[i] = sampler__start(ANY | USER, 200003 + 10007 * i);
+	ladder(500000);
+	assert_true(recording_is_enabled());
+	for (size_t i = 0; i < COUNT(samplers); i++) {
+		assert_true(count_ladders(&samplers[i]) > 0);
+		sampler__close(&samplers[i]);
+	}
+	assert_false(recording_is_enabled());
+}
+
+static void a_cpu_samples_after_hotplug(void **state)
+{
+	(void)state;
+	for (int i = 0; i < 2; i++) {
+		pin(1);
+		expect_ladders(ANY | USER);
+		pin(0);
+		set_online(1, false);
+		set_online(1, true);
+	}
+}
+
+int run_record_tests(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(stacks_are_full_and_in_order),
+		cmocka_unit_test(an_overflow_freezes_the_records),
+		cmocka_unit_test(entries_have_type_level_and_cycles),
+		cmocka_unit_test(each_filter_selects_its_types),
+		cmocka_unit_test(two_events_keep_their_own_filters),
+		cmocka_unit_test(two_events_keep_their_own_levels),
+		cmocka_unit_test(a_new_event_sees_no_earlier_records),
+		cmocka_unit_test(an_empty_stack_has_its_index),
+		cmocka_unit_test(unsupported_requests_are_refused),
+		cmocka_unit_test(events_without_a_counter_leave_nothing_behind),
+		cmocka_unit_test(a_cpu_samples_after_hotplug),
+	};
+
+	return cmocka_run_group_tests_name("records", tests, NULL, NULL);
+}

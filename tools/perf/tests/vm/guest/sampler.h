@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Branch sampling through perf_event_open(), for the driver's tests. Failures end the test. */
+#ifndef BRBE_TESTS_VM_SAMPLER_H
+#define BRBE_TESTS_VM_SAMPLER_H
+
+#include <linux/perf_event.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include <cmocka.h>
+
+#include "code.h"
+
+#define USER PERF_SAMPLE_BRANCH_USER
+#define KERNEL PERF_SAMPLE_BRANCH_KERNEL
+#define ANY PERF_SAMPLE_BRANCH_ANY
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
+
+struct sample {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	uint64_t nr, hw_idx;
+	struct perf_branch_entry entries[];
+};
+
+struct sampler {
+	int fd;
+	struct perf_event_mmap_page *page;
+	uint64_t copy[256];
+};
+
+/* Cycles, counted at the levels that the filter names. It starts disabled. */
+struct perf_event_attr branch_event(uint64_t filter, uint64_t period);
+/* Returns a descriptor, or -errno. */
+int open_event(struct perf_event_attr attr, pid_t pid, int cpu);
+
+struct sampler sampler__open(struct perf_event_attr attr, pid_t pid, int cpu);
+/* For the calling thread, enabled. */
+struct sampler sampler__start(uint64_t filter, uint64_t period);
+void sampler__enable(struct sampler *sampler);
+void sampler__disable(struct sampler *sampler);
+/* NULL if there is none for now. */
+const struct sample *sampler__next(struct sampler *sampler);
+void sampler__close(struct sampler *sampler);
+
+#define for_each_sample(sample, sampler) \
+	for (const struct sample *sample; ((sample) = sampler__next(sampler));)
+#define for_each_entry(entry, sample)                                \
+	for (const struct perf_branch_entry *entry = (sample)->entries; \
+	     (entry) < (sample)->entries + (sample)->nr; (entry)++)
+
+/* The size of the buffer that QEMU was given. */
+unsigned int depth(void);
+void pin(int cpu);
+void set_online(int cpu, bool online);
+
+static inline bool is_kernel(uint64_t address)
+{
+	return address >> 63;
+}
+
+/* One file each. They return the number of failures. */
+int run_record_tests(void);
+int run_exception_tests(void);
+int run_task_tests(void);
+int run_kvm_tests(void);
+int run_race_tests(void);
+
+#endif

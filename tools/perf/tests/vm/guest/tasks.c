@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whose records a task gets when tasks take turns. Only the other task runs secret(). */
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sampler.h"
+
+#define NOBODY 65534
+
+static pid_t start_other(void)
+{
+	pid_t pid = fork();
+
+	assert_true(pid >= 0);
+	while (!pid) {
+		secret(1);
+		do_yield();
+	}
+	return pid;
+}
+
+static void stop_other(pid_t pid)
+{
+	kill(pid, SIGKILL);
+	assert_int_equal(waitpid(pid, NULL, 0), pid);
+}
+
+static long switches(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+struct tally {
+	unsigned int samples, full;
+};
+
+/* Checks the calling task's samples for what is not its own. */
+static void check_own(struct sampler *sampler, struct tally *tally)
+{
+	uint32_t self = getpid();
+
+	for_each_sample(sample, sampler) {
+		if (sample->pid != self)
+			continue;
+		tally->samples++;
+		tally->full += sample->nr == depth();
+		for_each_entry(entry, sample) {
+			assert_false(is_kernel(entry->from | entry->to));
+			assert_false(WITHIN(entry->from, secret) || WITHIN(entry->to, secret));
+		}
+	}
+}
+
+/* Only a few branches lie between two switches. */
+static struct tally take_turns(struct sampler *sampler, long count, bool migrate)
+{
+	struct tally tally = { 0 };
+
+	for (long end = switches() + count, turn = 0; switches() < end; turn++) {
+		sampler__enable(sampler);
+		for (int i = 0; i < 500; i++) {
+			do_spin(i % 3 + 1);
+			do_yield();
+			if (migrate && i % 4 == 0)
+				pin(i / 4 % 2);
+		}
+		sampler__disable(sampler);
+		check_own(sampler, &tally);
+	}
+	pin(0);
+	return tally;
+}
+
+static void expect_history(struct sampler *sampler, bool migrate)
+{
+	struct tally tally = take_turns(sampler, 500, migrate);
+
+	assert_true(tally.samples >= 5);
+	assert_in_range(tally.full, tally.samples * 3 / 4, tally.samples);
+	sampler__close(sampler);
+}
+
+static void a_history_outlasts_switches(void **state)
+{
+	pid_t other = start_other();
+	struct sampler sampler = sampler__open(branch_event(ANY | USER, 503), 0, -1);
+
+	(void)state;
+	expect_history(&sampler, false);
+	sampler = sampler__open(branch_event(ANY | USER, 1009), 0, -1);
+	expect_history(&sampler, true);
+	stop_other(other);
+}
+
+/* Between tasks with the same inherited events, perf swaps contexts and leaves the events on. */
+static void a_history_follows_its_task_when_contexts_swap(void **state)
+{
+	struct perf_event_attr attr = branch_event(ANY | USER, 503);
+	struct sampler sampler;
+	pid_t other;
+
+	(void)state;
+	attr.inherit = 1;
+	sampler = sampler__open(attr, 0, 0);
+	other = start_other();
+	expect_history(&sampler, false);
+	stop_other(other);
+}
+
+static void a_cpu_event_starts_afresh_at_a_switch(void **state)
+{
+	pid_t other = start_other();
+	struct sampler sampler = sampler__open(branch_event(ANY | USER, 251), -1, 0);
+
+	(void)state;
+	assert_true(take_turns(&sampler, 500, false).samples >= 5);
+	sampler__close(&sampler);
+	stop_other(other);
+}
+
+/* Half of the time, root records the kernel and the other task on the same CPU. */
+static void an_unprivileged_task_sees_only_itself(void **state)
+{
+	struct sampler root = sampler__open(branch_event(ANY | USER | KERNEL, 1000000007), -1, 0);
+	pid_t other = start_other();
+	struct sampler sampler;
+
+	(void)state;
+	assert_int_equal(seteuid(NOBODY), 0);
+	assert_int_equal(open_event(branch_event(ANY | USER | KERNEL, 10007), 0, -1), -EACCES);
+	sampler = sampler__open(branch_event(ANY | USER, 53), 0, -1);
+	assert_true(take_turns(&sampler, 5000, false).samples > 500);
+	sampler__enable(&root);
+	assert_true(take_turns(&sampler, 5000, false).samples > 500);
+	assert_int_equal(seteuid(0), 0);
+	sampler__close(&sampler);
+	sampler__close(&root);
+	stop_other(other);
+}
+
+int run_task_tests(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_history_outlasts_switches),
+		cmocka_unit_test(a_history_follows_its_task_when_contexts_swap),
+		cmocka_unit_test(a_cpu_event_starts_afresh_at_a_switch),
+		cmocka_unit_test(an_unprivileged_task_sees_only_itself),
+	};
+
+	return cmocka_run_group_tests_name("tasks", tests, NULL, NULL);
+}
+
+/* Opens and closes events of its own and of a CPU, moves about, and takes a CPU down and up. */
+static pid_t start_disturber(void)
+{
+	pid_t pid = fork();
+
+	assert_true(pid >= 0);
+	for (int round = 0; !pid; round++) {
+		struct perf_event_attr attr = branch_event(ANY | USER | KERNEL, 5000011);
+		int task, cpu;
+
+		attr.disabled = 0;
+		pin(round % 2);
+		task = open_event(attr, 0, -1);
+		cpu = open_event(attr, -1, round / 2 % 2);
+		secret(2000);
+		close(task);
+		close(cpu);
+		if (round % 16 == 0) {
+			set_online(1, false);
+			set_online(1, true);
+		}
+	}
+	return pid;
+}
+
+static void nothing_leaks_while_two_cpus_race(void **state)
+{
+	pid_t disturber = start_disturber(), other = start_other();
+	struct sampler sampler = sampler__start(ANY | USER, 200003);
+	struct tally tally = { 0 };
+	cpu_set_t both;
+
+	(void)state;
+	CPU_ZERO(&both);
+	CPU_SET(0, &both);
+	CPU_SET(1, &both);
+	assert_int_equal(sched_setaffinity(0, sizeof(both), &both), 0);
+	for (long end = switches() + 3000, round = 0; switches() < end; round++) {
+		ladder(50);
+		if (round % 4)
+			do_yield();
+		else
+			usleep(1);
+		check_own(&sampler, &tally);
+	}
+	assert_true(tally.full > 10);
+	assert_int_equal(waitpid(disturber, NULL, WNOHANG), 0);
+	sampler__close(&sampler);
+	stop_other(disturber);
+	stop_other(other);
+}
+
+int run_race_tests(void)
+{
+	const struct CMUnitTest tests[] = { cmocka_unit_test(nothing_leaks_while_two_cpus_race) };
+
+	return cmocka_run_group_tests_name("races", tests, NULL, NULL);
+}
