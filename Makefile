@@ -31,12 +31,16 @@ UNIT_OBJECTS := $(call objects,obj,$(UNIT_SOURCES))
 UNIT_TESTS := $(patsubst $(SRC)/tests/unit/%.c,$(O)/unit/%,$(UNIT_SOURCES))
 
 DEPS := $(SRC)/scripts/deps.sh
+SERIES := linux qemu perf
+# The perf series lives in the kernel's tree.
+series = kernel-patch/series.sh $(1) $(subst perf,linux,$(2)) $(O)
 PARALLEL := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE := --no-print-directory $(PARALLEL)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
-.PHONY: all unit-tests demo test bench bench-quality lint format clean help check-deps
+.PHONY: all unit-tests demo test bench bench-quality lint format clean help check-deps \
+	check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
 .DELETE_ON_ERROR:
 .SECONDARY: $(UNIT_OBJECTS)
 
@@ -44,14 +48,20 @@ all: $(O)/perf-brbe $(O)/perf-brbe-qemu.so
 unit-tests: $(UNIT_TESTS)
 
 help:
-	@echo 'make         build $(O)/perf-brbe (V=1 shows the commands, O=DIR builds elsewhere)'
-	@echo 'make demo    record a program, make its profile, rebuild it, and compare'
-	@echo 'make test    run the tests, plain and under ASan and UBSan'
-	@echo 'make bench   time the commands beside perf, llvm-profgen and QEMU'
-	@echo 'make lint    run the formatter and the linters'
-	@echo 'make format  lay out the C sources'
-	@echo 'make clean   remove $(O)'
-	@echo 'demo, test, bench, lint and format first install the Debian packages that they lack.'
+	@echo 'make                 build $(O)/perf-brbe (V=1 shows the commands, O=DIR builds elsewhere)'
+	@echo 'make demo            record a program, make its profile, rebuild it, and compare'
+	@echo 'make test            run the tests, plain and under ASan and UBSan'
+	@echo 'make bench           time the commands beside perf, llvm-profgen and QEMU'
+	@echo 'make bench-quality   count the branches that each kind of profile saves'
+	@echo 'make check-vm        build QEMU, the kernel and perf, and test the driver in a guest'
+	@echo 'make check-series    check that the patches apply, are current and are clean'
+	@echo 'make apply-SERIES    apply linux, qemu or perf to its source, in $(O)/src'
+	@echo 'make build-SERIES    build it, in $(O)/vm'
+	@echo 'make refresh-SERIES  write the commits in $(O)/src back as patches'
+	@echo 'make lint            run the formatter and the linters'
+	@echo 'make format          lay out the C sources'
+	@echo 'make clean           remove $(O)'
+	@echo 'All but the first and the last install the Debian packages that they lack.'
 
 demo:
 	@$(DEPS) install build demo
@@ -73,6 +83,26 @@ bench-quality:
 	@$(DEPS) install build demo bench quality
 	@$(MAKE) $(SUBMAKE) all
 	@$(SRC)/tests/bench/quality.py $(O) $(BENCH_FLAGS)
+
+check-vm:
+	@$(DEPS) install build demo test series vm
+	@$(MAKE) $(SUBMAKE) all
+	@$(SRC)/tests/vm/build.sh $(O) qemu bare-metal linux stock-perf perf initramfs
+	@$(SRC)/tests/vm/check.sh $(O) $(GUESTS)
+
+check-series:
+	@$(DEPS) install series
+	@$(call series,check,qemu)
+	@$(call series,check,linux)
+	@$(SRC)/tests/vm/build.sh $(O) warnings
+
+$(addprefix apply-,$(SERIES)) $(addprefix refresh-,$(SERIES)):
+	@$(DEPS) install series
+	@$(call series,$(firstword $(subst -, ,$@)),$(lastword $(subst -, ,$@)))
+
+$(addprefix build-,$(SERIES)): build-%:
+	@$(DEPS) install build series vm
+	@$(SRC)/tests/vm/build.sh $(O) $*
 
 lint:
 	@$(DEPS) install build lint

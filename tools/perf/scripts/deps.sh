@@ -12,7 +12,12 @@ declare -A groups=(
 		graphviz"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time"
 	[quality]="bolt-22 g++-aarch64-linux-gnu"
-	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy"
+	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
+		gcc-aarch64-linux-gnu flex bison bc sparse"
+	[vm]="meson ninja-build libglib2.0-dev libpixman-1-dev libfdt-dev cpio qemu-efi-aarch64
+		python3-dev python3-setuptools"
+	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy
+		gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 )
 
 check()

@@ -9,7 +9,7 @@ sources()
 	local pattern
 
 	for pattern; do
-		find tools .ci -type f -name "$pattern"
+		find tools kernel-patch .ci -type f -name "$pattern"
 	done | sort
 }
 
@@ -21,11 +21,14 @@ fi
 echo "clang-format"
 sources '*.[ch]' '*.cc' | xargs clang-format-22 --dry-run -Werror
 echo "shellcheck"
-sources '*.sh' '*.bash' '*.bats' run | xargs shellcheck -x -P SCRIPTDIR
+sources '*.sh' '*.bash' '*.bats' run init | xargs shellcheck -x -P SCRIPTDIR
 echo "flake8"
 sources '*.py' | xargs flake8 --max-line-length 100
 echo "mypy"
 sources '*.py' | grep -v /tests/shell/ | xargs mypy --strict --no-error-summary
 echo "clang-tidy"
-sources '*.c' | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "$@"
+sources '*.c' | grep -v /tests/vm/ | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "$@"
+# The guest's module is the kernel's to check: 'make check-series' does.
+sources '*.c' | grep '/tests/vm/\(guest\|bare-metal\)/' | xargs -P "$(nproc)" -I{} \
+	clang-tidy-22 --quiet {} -- "$@" --target=aarch64-linux-gnu -idirafter /usr/include
 sources '*.cc' | xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} --

@@ -28,16 +28,4 @@ wait
 for ((i = 1; i <= $#; i++)); do
 	echo "# ${!i}"
 	cat "$logs/$i"
-done | awk '
-	{ print }
-	/^1\.\.[0-9]+$/ { planned += substr($0, 4) }
-	/^ok .*# (skip|SKIP)/ { skipped++; next }
-	/^ok / { passed++ }
-	/^not ok / { failed++ }
-	END {
-		# Tests that never reported have failed.
-		if (planned > passed + skipped + failed)
-			failed = planned - passed - skipped
-		printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
-		exit failed || !passed
-	}'
+done | awk -f "$here/sum-up.awk"

@@ -62,6 +62,14 @@ configure_kernel()
 	cp "$here/kernel.config" "$config.wanted"
 }
 
+module_make()
+{
+	mkdir -p "$vm/module"
+	ln -sf "$here/module/brbe_guest.c" "$vm/module"
+	echo 'obj-m := brbe_guest.o' >"$vm/module/Kbuild"
+	kernel_make M="$vm/module" "$@"
+}
+
 part_linux()
 {
 	configure_kernel
@@ -71,14 +79,17 @@ part_linux()
 # Any word from the compiler at W=1, or from sparse, about the files that the series adds.
 part_warnings()
 {
-	local objects
+	local log=$vm/warnings.log objects
 
 	configure_kernel
 	kernel_make prepare
 	mapfile -t objects < <(cd "$linux" && find drivers/perf -name 'arm_brbe*.c' | sed 's/c$/o/')
-	(cd "$vm/linux" && rm -f "${objects[@]}")
-	kernel_make W=1 C=1 "${objects[@]}" >"$vm/warnings.log" 2>&1 || { cat "$vm/warnings.log"; exit 1; }
-	! grep 'arm_brbe.*\(warning\|error\)' "$vm/warnings.log" || exit 1
+	(cd "$vm/linux" && rm -f "${objects[@]}" ../module/brbe_guest.o)
+	if ! { kernel_make W=1 C=1 "${objects[@]}" && module_make W=1 C=1 brbe_guest.o; } >"$log" 2>&1 ||
+		grep -q 'brbe.*\(warning\|error\)' "$log"; then
+		cat "$log" >&2
+		exit 1
+	fi
 }
 
 # Debian's arm64 packages, unpacked for the guest and for linking against.
@@ -155,10 +166,8 @@ part_initramfs()
 
 	part_sysroot
 	rm -rf "$top"
-	mkdir -p "$top"/{bin,dev,proc,sys,tmp,out,tests/lib,"$libraries"} "$vm/module"
-	ln -sf "$here/module/brbe_guest.c" "$vm/module"
-	echo 'obj-m := brbe_guest.o' >"$vm/module/Kbuild"
-	kernel_make M="$vm/module" W=1 modules
+	mkdir -p "$top"/{bin,dev,proc,sys,tmp,out,tests/lib,"$libraries"}
+	module_make modules
 	# shellcheck disable=SC2086 # lists of flags
 	"${cross}gcc" "${warnings[@]}" -O1 -g -D_GNU_SOURCE $sysroot_cflags -o "$top/bin/driver-test" \
 		"$here"/guest/*.[cS] $sysroot_ldflags -lcmocka
