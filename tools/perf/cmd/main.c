@@ -10,10 +10,9 @@
 
 #define EXIT_USAGE 2
 
-static const struct cmd *const commands[] = { &cmd_record, &cmd_info,	 &cmd_report,
-					      &cmd_script, &cmd_history, &cmd_annotate,
-					      &cmd_diff,   &cmd_profile, &cmd_decode,
-					      &cmd_doctor };
+static const struct cmd *const commands[] = { &cmd_record,  &cmd_info,	   &cmd_report, &cmd_script,
+					      &cmd_history, &cmd_annotate, &cmd_graph,	&cmd_diff,
+					      &cmd_profile, &cmd_decode,   &cmd_doctor };
 
 static void write_usage(struct out *out)
 {

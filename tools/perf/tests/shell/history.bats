@@ -23,27 +23,6 @@ sequence()
 		| .[1:][] | "\(.move) \(.symbol_to) \(.depth_to - $main)"'
 }
 
-# A system call and a fault, each into the kernel and back.
-kernel_round_trips()
-{
-	printf '%s\n' "ffff800008000000 T _text" "ffff800008010800 T vectors" \
-		"ffff800008011000 T el0_sync" "ffff800008012000 T handler" "ffff800008013000 T _etext" >kallsyms
-	build counted
-	generate <<'PY'
-e = Elf("counted"); r.load(e); k = 0xffff800008000000; r.kernel(k)
-def trip(source, kind):
-    return [branch(source, k + 0x10c00, kind, "kernel"),
-            branch(k + 0x10c04, k + 0x11000, "UNCOND", "kernel"),
-            branch(k + 0x11010, k + 0x12000, "CALL", "kernel"),
-            branch(k + 0x12010, k + 0x11014, "RET", "kernel"),
-            branch(k + 0x11020, source, "ERET", "user")]
-path = (trip(e["_start"] + 24, "SYSCALL") + [branch(e["_start"] + 4, e["direct"], "CALL", "user")]
-        + trip(e["direct"], "FAULT_DATA"))
-r.sample(*reversed(path))
-r.sample(*reversed(path[3:]))
-PY
-}
-
 @test "history follows recursion, tail calls, longjmp and a C++ exception, from both compilers" {
 	expected="call recurse 1,call recurse 2,call recurse 3,call leaf 4,return recurse 3,\
 return recurse 2,return recurse 1,return main 0,\

@@ -85,6 +85,13 @@ void json__text(struct json *json, const char *key, const char *text)
 		out__puts(json->out, "null");
 }
 
+void json__shown_text(struct json *json, const char *key, const char *text)
+{
+	char *safe __autofree = text ? text__escaped(text) : NULL;
+
+	json__text(json, key, safe);
+}
+
 void json__texts(struct json *json, const char *key, const char *const *texts)
 {
 	json__open(json, key, '[');

@@ -23,6 +23,8 @@ void json__break(struct json *json);
 
 /* NULL is null. Invalid UTF-8 becomes U+FFFD. */
 void json__text(struct json *json, const char *key, const char *text);
+/* The same, as a terminal would show it: with \xNN for what is not printable. */
+void json__shown_text(struct json *json, const char *key, const char *text);
 /* An array of the texts up to a NULL. */
 void json__texts(struct json *json, const char *key, const char *const *texts);
 void json__signed(struct json *json, const char *key, s64 number);

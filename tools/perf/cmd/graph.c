@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cmd/reading.h"
+#include "util/base/outfile.h"
+#include "util/base/path.h"
+#include "util/flow/count.h"
+#include "util/render/block-dot.h"
+#include "util/render/call-dot.h"
+#include "util/render/graphviz.h"
+#include "util/render/notes.h"
+#include "util/render/page.h"
+#include "util/render/text.h"
+
+#define DEFAULT_FUNCTIONS 40
+#define DEFAULT_BLOCKS 60
+#define TITLE_MAX 200
+
+enum {
+	OPT_NODES = OPT_OWN
+};
+
+enum format {
+	FORMAT_DOT,
+	FORMAT_SVG,
+	FORMAT_HTML,
+	NR_FORMATS,
+};
+
+static const char *const formats[NR_FORMATS + 1] = { "dot", "svg", "html" };
+
+struct job {
+	unsigned int format;
+	u64 max_nodes;
+	struct reading reading;
+	struct strlist symbols;
+	struct edges edges;
+	struct routines routines;
+	const struct routine *routine; /* that --symbol names */
+	bool has_blocks;
+	struct call_graph calls;
+	struct sources sources;
+	struct graphviz layout;
+};
+
+static void job__exit(struct job *job)
+{
+	graphviz__exit(&job->layout);
+	sources__exit(&job->sources);
+	call_graph__exit(&job->calls);
+	routines__exit(&job->routines);
+	edges__exit(&job->edges);
+	strlist__exit(&job->symbols);
+	reading__exit(&job->reading);
+}
+
+static struct brbe_err *choose_format(const struct invocation *inv, const char *path,
+				      unsigned int *ret)
+{
+	const char *extension = strrchr(path, '.');
+
+	*ret = strcmp(path, "-") ? NR_FORMATS : FORMAT_DOT;
+	for (unsigned int i = 0; extension && i < NR_FORMATS; i++)
+		if (!strcasecmp(extension + 1, formats[i]))
+			*ret = i;
+	TRY(invocation__choice(inv, OPT_FORMAT, "--format", formats, ret));
+	if (*ret == NR_FORMATS)
+		return brbe_err__usage(
+			"%s: ends in none of .dot, .svg and .html; rename it, or give --format",
+			path);
+	return NULL;
+}
+
+static bool shows_paths(const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all)
+		if (event->nr_entries && !event__has_all_types(event))
+			return false;
+	return true;
+}
+
+/* The page takes any recording, and has blocks if they all show them. */
+static struct brbe_err *count_for_page(struct job *job)
+{
+	job->has_blocks = true;
+	vec__for_each(path, &job->reading.opts.inputs.all) {
+		struct input *input __cleanup(input__freep) = NULL;
+
+		TRY(input__open(job->reading.session, *path, &input));
+		TRY(recording__need_branches(input->rec));
+		job->has_blocks &= shows_paths(input->rec);
+		job->edges.details = job->has_blocks ? EDGE_RANGES : 0;
+		TRY(edges__count(&job->edges, input));
+	}
+	return NULL;
+}
+
+static struct brbe_err *count(struct job *job)
+{
+	struct session *session = job->reading.session;
+
+	job->has_blocks = job->symbols.all.nr;
+	edges__init(&job->edges, job->has_blocks ? EDGE_RANGES : 0);
+	if (job->format == FORMAT_HTML && !job->has_blocks)
+		TRY(count_for_page(job));
+	else
+		TRY(edges__count_all(&job->edges, session));
+	if (job->has_blocks)
+		routines__init(&job->routines, &job->edges, session);
+	if (job->symbols.all.nr)
+		TRY(routines__find(&job->routines, job->symbols.all.items[0], &job->routine));
+	if (job->routine && job->format != FORMAT_HTML)
+		return NULL;
+	call_graph__init(&job->calls, &job->edges, session);
+	call_graph__prune(&job->calls, job->max_nodes);
+	if (!job->calls.nodes.nr)
+		return brbe_err__new(
+			"no branch passes the filters, so there is nothing to draw; 'perf brbe info' shows what was recorded");
+	return NULL;
+}
+
+static struct brbe_err *write_dot(struct job *job, struct out *out)
+{
+	const struct session *session = job->reading.session;
+	struct block_graph blocks __cleanup(block_graph__exit) = {};
+	char *legend __autofree = NULL, *caption __autofree = NULL, *title __autofree = NULL;
+
+	if (job->routine) {
+		char *name __autofree = xstrndup(job->routine->spot->name, TITLE_MAX);
+
+		TRY(block_graph__init(&blocks, &job->routines, job->routine, job->max_nodes));
+		title = text__escaped(name);
+	}
+	legend = job->routine ? block_graph__caption(&blocks) : call_graph__caption(&job->calls);
+	caption = xasprintf("%s\n%s%s%s", title ?: "Call graph", legend,
+			    session->emulated ? NOTE_EMULATED "\n" : "",
+			    session->call_stacks ? NOTE_CALL_STACKS "\n" : "");
+	if (job->routine)
+		block_graph__write_dot(&blocks, &job->sources, caption, out);
+	else
+		call_graph__write_dot(&job->calls, caption, out);
+	return NULL;
+}
+
+static struct brbe_err *write_graph(struct job *job, struct out *out)
+{
+	if (job->format == FORMAT_DOT)
+		return write_dot(job, out);
+	if (job->format == FORMAT_HTML) {
+		struct cfg first __cleanup(cfg__exit) = {};
+
+		/* The page passes over a function without code, but this one was asked for. */
+		if (job->routine)
+			TRY(cfg__init(&first, &job->routines, job->routine));
+		return page__write(&(struct page){ job->reading.session, &job->edges, &job->calls,
+						   job->has_blocks ? &job->routines : NULL,
+						   job->routine, &job->sources },
+				   out);
+	}
+	TRY(graphviz__init(&job->layout));
+	TRY(write_dot(job, job->layout.dot));
+	TRY(graphviz__run(&job->layout));
+	out__puts(out, job->layout.svg);
+	return NULL;
+}
+
+static struct brbe_err *run(struct invocation *inv)
+{
+	const char *path = invocation__value(inv, 'o');
+	struct outfile *file __cleanup(outfile__freep) = NULL;
+	struct job job __cleanup(job__exit) = {};
+
+	if (!path)
+		return brbe_err__usage("name the output with -o FILE.dot, FILE.svg or FILE.html");
+	TRY(choose_format(inv, path, &job.format));
+	TRY(invocation__source_dir(inv, &job.sources.dir));
+	TRY(reading__init(&job.reading, inv));
+	/* Here --symbol chooses the function to draw, and filters nothing. */
+	job.symbols = job.reading.opts.filter.symbols;
+	job.reading.opts.filter.symbols = (struct strlist){};
+	if (job.symbols.all.nr > 1)
+		return brbe_err__usage("--symbol takes one function here");
+	if (job.symbols.all.nr)
+		TRY(invocation__need_all_branches(inv));
+	job.max_nodes = job.symbols.all.nr && job.format != FORMAT_HTML ? DEFAULT_BLOCKS :
+									  DEFAULT_FUNCTIONS;
+	TRY(invocation__number(inv, OPT_NODES, "--nodes", 0, UINT32_MAX, &job.max_nodes));
+	vec__for_each(input, &job.reading.opts.inputs.all)
+		if (path__same_file(*input, path))
+			return brbe_err__usage("%s is an input; name another output", path);
+	TRY(outfile__open(path, &file));
+	TRY(count(&job));
+	TRY(write_graph(&job, file->out));
+	TRY(outfile__commit(file, false));
+	TRY(reading__finish(&job.reading, inv->out));
+	sources__warn(&job.sources, &job.reading.opts.diag);
+	return NULL;
+}
+
+static const struct cmd_option options[] = {
+	{ 'o', "output", "FILE", "FILE.dot, FILE.svg or FILE.html; - is standard output" },
+	{ OPT_FORMAT, "format", "FORMAT", "dot, svg or html, whatever the file's name" },
+	{ OPT_NODES, "nodes", "N",
+	  "functions or blocks to draw; 0 is all (default: 40 functions, 60 blocks)" },
+	SOURCE_DIR_OPTION,
+	{},
+};
+
+const struct cmd cmd_graph = {
+	.name = "graph",
+	.summary = "Draw the hot call graph, or with --symbol one function's blocks",
+	.options = { options, reading_options, kernel_options },
+	.run = run,
+};

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A function's source lines with their counts, as the page shows them. */
+#ifndef BRBE_RENDER_PAGE_SOURCE_H
+#define BRBE_RENDER_PAGE_SOURCE_H
+
+#include "util/render/block-dot.h"
+#include "util/render/json.h"
+
+/*
+ * Adds "files", each with a "path" and "lines": [number, count, misses, text or null, blocks].
+ * A line that has no code has a null count.
+ */
+void cfg__json_source(const struct cfg *cfg, struct sources *sources, struct json *json);
+
+#endif

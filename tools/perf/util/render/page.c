@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/render/page.h"
+
+#include "util/base/path.h"
+#include "util/flow/report.h"
+#include "util/render/call-dot.h"
+#include "util/render/graphviz.h"
+#include "util/render/notes.h"
+#include "util/render/page-source.h"
+#include "util/render/text.h"
+
+#define FUNCTIONS_MAX 100
+#define BLOCKS_MAX 40
+/* The page stays under 5 MB: each part stops growing where the file has reached this size. */
+#define ROWS_END (800 << 10)
+#define FUNCTIONS_END (2000 << 10)
+#define PICTURES_END (4500 << 10)
+
+#define EMBED(name, file)                                                                  \
+	asm(".pushsection .rodata\n" #name ": .incbin \"tools/perf/util/render/page/" file \
+	    "\"\n.byte 0\n.popsection");                                                   \
+	extern const char name[] __attribute__((visibility("hidden")))
+
+EMBED(page_frame, "frame.html");
+EMBED(page_style, "style.css");
+EMBED(page_script, "script.js");
+
+static void write_summary(const struct page *page, const struct report *report, struct json *json)
+{
+	const struct session *session = page->session;
+	char *caption __autofree = call_graph__caption(page->graph);
+	u64 in_kernel = 0;
+
+	hash__for_each(const struct call_node, node, &page->graph->nodes)
+		in_kernel += node->key.kernel ? node->nr_records : 0;
+	json__open(json, "inputs", '[');
+	vec__for_each(path, &session->opts->inputs.all)
+		json__shown_text(json, NULL, path__base(*path));
+	json__close(json, ']');
+	json__open(json, "notes", '[');
+	if (session->emulated)
+		json__text(json, NULL, NOTE_EMULATED);
+	if (session->call_stacks)
+		json__text(json, NULL, NOTE_CALL_STACKS);
+	if (!page->routines)
+		json__text(json, NULL,
+			   "Not every type of branch was recorded, so there are no blocks.");
+	json__close(json, ']');
+	json__text(json, "caption", caption);
+	json__number(json, "samples", report->nr_samples);
+	json__number(json, "branches", report->totals[MEASURE_COUNT]);
+	json__number(json, "mispredicted", report->totals[MEASURE_MISPREDICTED]);
+	json__number(json, "cycles", report->totals[MEASURE_CYCLES]);
+	json__number(json, "inKernel", in_kernel);
+	json__number(json, "nrFunctions", page->graph->nodes.nr);
+	json__number(json, "nrRows", report->rows.nr);
+}
+
+static void write_rows(const struct report *report, struct json *json)
+{
+	json__open(json, "rows", '[');
+	for (size_t i = 0; i < report->rows.nr && out__offset(json->out) < ROWS_END; i++) {
+		struct report_row row = report__row(report, i);
+
+		json__open(json, NULL, '[');
+		for (size_t k = 0; k < report->nr_keys; k++)
+			json__shown_text(json, NULL, row.values[k].text);
+		json__number(json, NULL, row.sums[MEASURE_COUNT]);
+		json__number(json, NULL, row.sums[MEASURE_MISPREDICTED]);
+		json__number(json, NULL, row.sums[MEASURE_CYCLES]);
+		json__close(json, ']');
+	}
+	json__close(json, ']');
+}
+
+static void write_nodes(const struct call_graph *graph, struct json *json)
+{
+	json__open(json, "nodes", '[');
+	hash__for_each(const struct call_node, node, &graph->nodes) {
+		if (!node->shown)
+			continue;
+		json__open(json, NULL, '{');
+		json__number(json, "id", hash__index(&graph->nodes, node));
+		json__shown_text(json, "name", node->key.function);
+		json__shown_text(json, "dso", node->key.object ? node->key.object->path : NULL);
+		json__close(json, '}');
+	}
+	json__close(json, ']');
+}
+
+static bool is_drawn(const struct page *page, const struct routine *routine)
+{
+	const struct spot *spot = routine->spot;
+	struct call_node wanted = { .key = { spot->function, spot->place.object, spot->kernel } };
+	const struct call_node *node = hash__find(&page->graph->nodes, &wanted.key);
+
+	return node && node->shown;
+}
+
+/* False if the function's code is not at hand. */
+static bool write_function(const struct page *page, const struct routine *routine,
+			   struct json *json, struct out *dot)
+{
+	struct block_graph graph __cleanup(block_graph__exit) = {};
+	struct brbe_err *err __cleanup(brbe_err__freep) =
+		block_graph__init(&graph, page->routines, routine, BLOCKS_MAX);
+	char *caption __autofree = NULL;
+
+	if (err)
+		return false;
+	caption = block_graph__caption(&graph);
+	block_graph__write_dot(&graph, page->sources, NULL, dot);
+	json__break(json);
+	json__open(json, NULL, '{');
+	json__shown_text(json, "name", routine->spot->name);
+	json__shown_text(json, "dso", routine->spot->place.object->path);
+	json__number(json, "hottestBlock", graph.hottest);
+	json__text(json, "caption", caption);
+	cfg__json_source(&graph.cfg, page->sources, json);
+	json__close(json, '}');
+	return true;
+}
+
+/* The one that was asked for, then those in the graph, then the hottest of the rest. */
+static void write_functions(const struct page *page, struct json *json, struct out *dot)
+{
+	size_t nr = 0;
+
+	json__open(json, "functions", '[');
+	if (page->first)
+		nr += write_function(page, page->first, json, dot);
+	for (int drawn = 1; page->routines && drawn >= 0; drawn--)
+		hash__for_each(const struct routine, routine, &page->routines->all)
+			if (nr < FUNCTIONS_MAX && out__offset(json->out) < FUNCTIONS_END &&
+			    routine != page->first && is_drawn(page, routine) == drawn)
+				nr += write_function(page, routine, json, dot);
+	json__close(json, ']');
+	json__bool(json, "opensAtFunction", page->first);
+}
+
+/* Graphviz has escaped the labels. Its comments and titles would only repeat our node names. */
+static void write_pictures(const char *svg, struct out *out)
+{
+	const char *end;
+
+	for (size_t nr = 0; (svg = strstr(svg, "<svg")) && (end = strstr(svg, "</svg>")); nr++) {
+		if (nr && out__offset(out) + (end - svg) > PICTURES_END)
+			return;
+		out__printf(out, "<template id=\"picture%zu\">", nr);
+		for (size_t len; svg < end; svg += len) {
+			len = MIN(strcspn(svg, "\n") + 1, (size_t)(end - svg));
+			if (!str__starts_with(svg, "<!--") && !str__starts_with(svg, "<title>"))
+				out__write(out, svg, len);
+		}
+		out__puts(out, "</svg></template>\n");
+	}
+}
+
+struct brbe_err *page__write(const struct page *page, struct out *out)
+{
+	struct graphviz layout __cleanup(graphviz__exit) = {};
+	struct report report __cleanup(report__exit) = {};
+	struct json json;
+
+	TRY(graphviz__init(&layout));
+	TRY(report__init(&report, NULL));
+	report__fill(&report, page->edges, page->session);
+	call_graph__write_dot(page->graph, NULL, layout.dot);
+	out__printf(out, "%s<style>\n%s</style>\n<script id=\"data\" type=\"application/json\">",
+		    page_frame, page_style);
+	json = json__begin(out);
+	json.in_page = true;
+	write_summary(page, &report, &json);
+	write_rows(&report, &json);
+	write_nodes(page->graph, &json);
+	write_functions(page, &json, layout.dot);
+	json__end(&json);
+	out__puts(out, "</script>\n");
+	TRY(graphviz__run(&layout));
+	write_pictures(layout.svg, out);
+	out__printf(out, "<script>\n%s</script>\n", page_script);
+	return NULL;
+}

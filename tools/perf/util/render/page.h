@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One HTML file that needs no other: summary, edges, call graph, and functions' blocks and source.
+ */
+#ifndef BRBE_RENDER_PAGE_H
+#define BRBE_RENDER_PAGE_H
+
+#include "util/base/out.h"
+#include "util/flow/call-graph.h"
+#include "util/flow/routines.h"
+#include "util/symbols/sources.h"
+
+struct page {
+	struct session *session;
+	const struct edges *edges;
+	const struct call_graph *graph;
+	const struct routines *routines; /* NULL if the recording does not show blocks */
+	const struct routine *first;	 /* to open the page at, or NULL */
+	struct sources *sources;
+};
+
+struct brbe_err *page__write(const struct page *page, struct out *out);
+
+#endif
