@@ -57,6 +57,7 @@ preset()
 
 @test "annotate reads x86 code too" {
 	[ "$(uname -m)" = x86_64 ] || skip "needs an x86 compiler"
+	# shellcheck disable=SC2016
 	printf '%s\n' '.globl _start' '.type _start, @function' '_start: mov $3, %ecx' 'again: dec %ecx' \
 		'back: jnz again' 'end: jmp _start' '.size _start, . - _start' >loop.s
 	gcc -nostdlib -static loop.s -o loop

@@ -154,7 +154,7 @@ kernel_round_trips()
 	printf '%s\n' "ffff800008000000 T _text" "ffff800008010800 T vectors" \
 		"ffff800008011000 T el0_sync" "ffff800008012000 T handler" "ffff800008013000 T _etext" >kallsyms
 	build counted
-	generate <<'PY'
+	generate perf.data <<'PY'
 e = Elf("counted"); r.load(e); k = 0xffff800008000000; r.kernel(k)
 def trip(source, kind):
     return [branch(source, k + 0x10c00, kind, "kernel"),

@@ -11,7 +11,7 @@ load common
 		"[RET,0,25,25,0,5] [COND,75,50,-25,3,10] [CALL,25,25,0,1,5]"
 	contains "$(perf-brbe diff old new --fail-above 25)" "25.00% of the weight moved"
 	refuses 3 "25% of the weight moved, which is above 24.9%" diff old new --fail-above 24.9
-	perf-brbe diff old - --fail-above 0 <old
+	perf-brbe diff old - --fail-above 0 < <(cat old)
 	same "$(perf-brbe diff old new --sort addr_from --format csv | sed -n 2p)" "25,25,50,1,10,0xc,false"
 	holds "$(on_terminal 'perf-brbe diff old new' | wc -L) <= 80"
 }

@@ -23,6 +23,7 @@ balanced()
 {
 	local symbol
 
+	# shellcheck disable=SC2016
 	for symbol; do
 		perf-brbe graph -o - --nodes "${NODES:-0}" --symbol "$symbol"
 	done | gvpr 'BEGIN { int blocks; }

@@ -42,7 +42,7 @@ setup()
 	perf-brbe graph -o blocks.svg --symbol 'operator<<'
 	perf-brbe report --sort symbol_from --format csv >rows.csv
 	perf-brbe history --format trace >trace.json
-	perf-brbe history --format folded >folded
+	perf-brbe history --format folded >stacks
 	python3 - <<PY
 import csv, json, xml.etree.ElementTree as tree
 $NAMES
@@ -55,7 +55,7 @@ cells = {row["symbol_from"] for row in csv.DictReader(open("rows.csv"))}
 assert cells == shown - {names["indirect"]} | {"'" + names["indirect"]}, cells
 slices = {event.get("name") for event in json.load(open("trace.json"))["traceEvents"]}
 assert {names["direct"], names["indirect"], "operator<<"} <= slices
-frames = {frame for line in open("folded") for frame in line.rsplit(" ", 1)[0].split(";")}
+frames = {frame for line in open("stacks") for frame in line.rsplit(" ", 1)[0].split(";")}
 assert frames == {name.replace(";", ":") for name in shown}
 PY
 }
