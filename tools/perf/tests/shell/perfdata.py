@@ -85,7 +85,7 @@ class Recording:
     def __init__(self):
         self.arch, self.pipe, self.zstd = "aarch64", False, False
         self.events, self.data, self.build_ids, self.now = [], [], [], 0
-        self.formats = []
+        self.formats, self.caps = [], {}
 
     def event(self, **options):
         self.events.append(Event(100 + len(self.events), **options))
@@ -181,7 +181,10 @@ class Recording:
         names = struct.pack("<II", len(self.events), 128) + b"".join(
             event.attr() + struct.pack("<I", 1) + string(event.name) + words(event.id)
             for event in self.events)
-        return {**({6: string(self.arch)} if self.arch else {}), 12: names}
+        caps = struct.pack("<II", 1, len(self.caps)) + b"".join(
+            string(name) + string(value) for name, value in self.caps.items()) + string("armv8")
+        return {**({6: string(self.arch)} if self.arch else {}), 12: names,
+                **({31: caps} if self.caps else {})}
 
     def as_pipe(self):
         tracing = self.tracing_data()

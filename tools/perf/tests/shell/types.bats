@@ -70,3 +70,14 @@ PY
 	refuses 2 "not a 64-bit number" decode 0x10000000000000000
 	refuses 2 "unknown register" decode NOPE=1
 }
+
+@test "the kernel's level comes from the driver's capability, unless --kernel-el is given" {
+	for pipe in False True; do
+		generate <<PY
+r.pipe, r.caps = $pipe, {"branches": "32", "kernel_el": "2"}
+r.sample(branch(0x1000, 0xffff800000000400, "SYSCALL", "kernel"))
+PY
+		same "$(rows el) $(rows el --kernel-el 1)" "2 1 1 1"
+		contains "$(perf-brbe history)" "system call, EL0 -> EL2"
+	done
+}

@@ -188,14 +188,15 @@ static bool add_run(struct builder *builder, const struct record_view *view)
 	const struct edge *edge = view->edge;
 	const struct cfg *cfg = builder->cfg;
 	struct insn_sums *sums = builder->sums;
-	u64 source = view->from->site.vaddr, first = source - (edge->key.from - edge->key.start);
+	u64 source = view->from->site.vaddr,
+	    first = source - (edge->key.from - edge__run_start(edge));
 	/* The last address that control reached. */
 	u64 reached = view->source_ran || view->interrupts ? source : source - ARM64_INSN_SIZE;
 	bool stray = first < cfg->start || reached >= cfg->end;
 	size_t low = insns_before(cfg, first), high = insns_before(cfg, source + view->source_ran);
 	size_t top = insns_before(cfg, MIN(reached, cfg->end));
 
-	if (edge->key.start >= EDGE_FAR_START || view->from->site.binary != cfg->binary ||
+	if (edge__run_start(edge) >= EDGE_FAR_START || view->from->site.binary != cfg->binary ||
 	    first > reached || first >= cfg->end || reached < cfg->start)
 		return false;
 	if (stray ? !is_straight(cfg, first, reached) : sums[top].barriers != sums[low].barriers)
@@ -266,7 +267,7 @@ static void add_record(struct builder *builder, const struct record_view *view)
 		const struct cfg_insn *end = ran ? view->site : NULL;
 
 		/* A signal can come before the first instruction of a run. */
-		if (edge->key.start == edge->key.from + ARM64_INSN_SIZE)
+		if (edge__run_start(edge) == edge->key.from + ARM64_INSN_SIZE)
 			end = insn_of(cfg, view->from, -ARM64_INSN_SIZE);
 		if (end)
 			builder->unpaired[end->block] -= (s64)edge->count;
@@ -274,7 +275,8 @@ static void add_record(struct builder *builder, const struct record_view *view)
 	}
 	if (view->site && !ran) {
 		builder->unpaired[view->site->block] += (s64)edge->count;
-		cfg->nr_rejected += edge->key.start != EDGE_NO_START ? edge->count : 0;
+		if (edge->key.start != EDGE_NO_START && edge->key.start != EDGE_LOST_START)
+			cfg->nr_rejected += edge->count;
 	}
 	add_branch(cfg, view);
 }

@@ -145,10 +145,10 @@ static bool timed_run(const struct hop *hop, const struct edge *edge, struct ses
 {
 	const struct spot *start;
 
-	if (!edge->cycles || edge->key.start > edge->key.from)
+	if (!edge->cycles || edge__run_start(edge) > hop->from->place.offset)
 		return false;
 	start = spots__get(&session->spots,
-			   (struct place){ hop->from->place.object, edge->key.start });
+			   (struct place){ hop->from->place.object, edge__run_start(edge) });
 	*ret_other = start;
 	return true;
 }

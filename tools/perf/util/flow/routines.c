@@ -41,8 +41,8 @@ void routines__init(struct routines *routines, const struct edges *edges, struct
 		if (source && !key->open)
 			source->nr_records += edge->count;
 		add_edge(routines, edge, key->to_object, key->to);
-		if (key->start < EDGE_FAR_START)
-			add_edge(routines, edge, key->from_object, key->start);
+		if (edge__run_start(edge) < EDGE_FAR_START)
+			add_edge(routines, edge, key->from_object, edge__run_start(edge));
 		/* A system call can be a function's last instruction. */
 		if (!key->open && key->kind.arm64 && key->kind.type == BRANCH_SYSCALL &&
 		    key->from > ARM64_INSN_SIZE)

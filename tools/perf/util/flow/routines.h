@@ -19,6 +19,18 @@ struct routines {
 	struct hash all; /* of struct routine, hottest first */
 };
 
+/* The offset at which the run before the edge began, or EDGE_FAR_START or more if there is none. */
+static inline u64 edge__run_start(const struct edge *edge)
+{
+	const struct edge_key *key = &edge->key;
+
+	if (key->start >= EDGE_FAR_START)
+		return key->start;
+	if (!key->from_object && !key->from)
+		return EDGE_NO_START;
+	return key->kind.arm64 ? key->start & ~EDGE_RESUMED : key->start;
+}
+
 void routines__init(struct routines *routines, const struct edges *edges, struct session *session);
 void routines__exit(struct routines *routines);
 /* By its name as it is shown or as it is linked, in a binary that the filter takes. */

@@ -41,6 +41,8 @@ struct brbe_err *input__open(struct session *session, const char *path, struct i
 	input->session = session;
 	input->machine = machine__new(input->rec, &session->objects);
 	input->kernel = session->opts->kernel;
+	input->kernel.el = input->kernel.el ?: input->rec->features.kernel_el;
+	session->kernel_el = input->kernel.el;
 	input->producer_known = session->opts->producer_given || emulated;
 	*ret = TAKE(input);
 	return NULL;

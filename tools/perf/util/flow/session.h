@@ -23,6 +23,7 @@ struct session {
 	struct objects objects;
 	struct symbolizer *symbolizer;
 	struct spots spots;
+	int kernel_el;	  /* of the input that was opened last; 0 if unknown */
 	bool emulated;	  /* some input that was opened is */
 	bool sampled;	  /* some input is not exact */
 	bool call_stacks; /* some input holds open calls, not a history */

@@ -93,6 +93,26 @@ static void read_build_ids(struct cursor *cur, struct features *features, struct
 	}
 }
 
+static void read_caps(struct cursor *cur, struct features *features, struct strpool *pool)
+{
+	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
+		const char *name = read_string(cur, pool), *value = read_string(cur, pool);
+		u64 el;
+
+		if (name && value && !strcmp(name, "kernel_el") && parse__u64(value, &el) &&
+		    (el == 1 || el == 2))
+			features->kernel_el = (int)el;
+	}
+}
+
+static void read_pmu_caps(struct cursor *cur, struct features *features, struct strpool *pool)
+{
+	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
+		read_caps(cur, features, pool);
+		read_string(cur, pool); /* the PMU's name */
+	}
+}
+
 static void keep_tracing_data(struct cursor cur, struct features *features)
 {
 	if (features->tracing || !cur.left)
@@ -103,7 +123,8 @@ static void keep_tracing_data(struct cursor cur, struct features *features)
 
 bool feature__is_read(u64 id)
 {
-	return id >= FEATURE_TRACING_DATA && id <= FEATURE_EVENT_DESC;
+	return (id >= FEATURE_TRACING_DATA && id <= FEATURE_EVENT_DESC) ||
+	       id == FEATURE_CPU_PMU_CAPS || id == FEATURE_PMU_CAPS;
 }
 
 void features__parse(struct features *features, struct events *events, u64 id, struct cursor cur)
@@ -126,6 +147,10 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 		read_build_ids(&cur, features, events);
 	else if (id == FEATURE_TRACING_DATA)
 		keep_tracing_data(cur, features);
+	else if (id == FEATURE_CPU_PMU_CAPS)
+		read_caps(&cur, features, events->names);
+	else if (id == FEATURE_PMU_CAPS)
+		read_pmu_caps(&cur, features, events->names);
 }
 
 struct build_id features__build_id(const struct features *features, const char *path)

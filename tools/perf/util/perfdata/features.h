@@ -11,7 +11,8 @@ struct features {
 	const char *arch, *hostname, *os_release, *perf_version, *cpu, *command;
 	struct hash build_ids; /* by path */
 	struct build_id kernel_build_id;
-	u8 *tracing; /* the tracepoints' formats, or NULL */
+	int kernel_el; /* 1 or 2, or 0 unless the driver has said */
+	u8 *tracing;   /* the tracepoints' formats, or NULL */
 	size_t tracing_size;
 };
 

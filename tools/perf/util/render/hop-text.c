@@ -36,7 +36,7 @@ static const char *level(const struct spot *spot, bool arm64, int el, int kernel
 static char *describe_crossing(const char *what, const struct hop *hop,
 			       const struct session *session)
 {
-	int kernel_el = session->opts->kernel.el;
+	int kernel_el = session->kernel_el;
 	const char *from = level(hop->from, hop->kind.arm64, -1, kernel_el);
 	const char *to = level(hop->to, hop->kind.arm64, hop->kind.el, kernel_el);
 
