@@ -85,6 +85,18 @@ call direct
 	same "$(perf-brbe history --format json | jq -r 'select(.half).type' | sort -u | xargs)" "ERET SYSCALL"
 }
 
+@test "signals leave the stack under them whole, with exceptions recorded or not" {
+	gcc_arm -O2 "$WORKLOADS/tasks.c" -o tasks
+	for filter in any,u any,u,k; do
+		emulate 0 --exact -j $filter -- ./tasks timer
+		perf-brbe history --format folded >stacks
+		same "$(grep ';leaf [0-9]*$' stacks | sed 's/.*;main;//; s/ .*//')" "timer;work;leaf"
+		perf-brbe history --format folded --symbol on_signal --type RET | grep -q ';timer;work;.*on_signal;'
+		emulate 0 --exact -j $filter -- ./tasks faults
+		same "$(perf-brbe history --format json --symbol faults | jq -r 'select(.symbol_from == "faults").depth' | uniq | wc -l)" 1
+	done
+}
+
 @test "--to and --type count the paths that lead there" {
 	paths()
 	{

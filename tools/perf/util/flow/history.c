@@ -48,6 +48,7 @@ static bool read_history(struct walker *walker, const struct visit *visit)
 		stack = &((struct thread *)hash__get(&walker->threads, &thread.key))->stack;
 	}
 	history.continued = stack->top;
+	stack->all_types = event__has_all_types(sample->event);
 	walker->strides.nr = 0;
 	for (u64 i = sample->nr_entries; i--;) {
 		struct brbe_entry entry = sample__entry(sample, i);

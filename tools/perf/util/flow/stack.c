@@ -149,10 +149,15 @@ void stack__resume(struct stack *stack, struct spot *spot)
 	/* User code runs again, so the kernel has returned, with a record or without. */
 	while (!spot->kernel && (frame = find_exception(stack->top)))
 		set_top(stack, frame->caller);
-	frame = spot->symbol ? find_function(stack->top, spot) : NULL;
-	if (frame)
+	if (spot__same_function(stack->top->function, spot))
+		return;
+	frame = spot->symbol || stack->top->handler ? find_function(stack->top, spot) : NULL;
+	if (frame && (spot->symbol || frame == stack->top->caller))
 		set_top(stack, frame);
-	else if (!spot__same_function(stack->top->function, spot))
+	else if (stack->all_types && !spot->kernel && !stack->top->function->kernel &&
+		 !stack->top->handler && !place__is_absent(stack->top->function->place))
+		push(stack, stack->top, spot)->handler = true;
+	else
 		replace(stack, spot, NULL);
 }
 
@@ -218,8 +223,9 @@ static void follow_exception_return(struct stack *stack, const struct branch *br
 		frame->entry = *hop;
 		frame->called_from = interrupted;
 		frame->handler = true;
-	} else {
-		stack__resume(stack, hop->to);
+	} else if (!spot__same_function(stack->top->function, hop->to)) {
+		/* A fixup, or another program after execve. */
+		replace(stack, hop->to, NULL);
 	}
 }
 

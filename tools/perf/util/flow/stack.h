@@ -54,6 +54,7 @@ void frame__put(struct frame *frame);
 /* A zeroed stack is empty. */
 struct stack {
 	struct frame *top, *outermost;
+	bool all_types; /* are recorded, so only a signal can take user code elsewhere unseen */
 };
 
 /* The hop of a branch whose type has been inferred. Its move is left for stack__follow(). */
