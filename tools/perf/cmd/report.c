@@ -98,7 +98,7 @@ static const struct cmd_option options[] = {
 
 const struct cmd cmd_report = {
 	.name = "report",
-	.summary = "List the hot edges, or misses, indirect calls, blocks, loops or exceptions",
+	.summary = "List the hot edges, or misses, blocks, loops and more",
 	.options = { options, reading_options, kernel_options },
 	.run = run,
 };

@@ -8,7 +8,7 @@ load common
 	: >empty
 	echo "some text that is long enough to be a header" >text
 	gzip -k text
-	for command in info report script "profile -o out"; do
+	for command in info report script history "annotate main" "graph -o out --format dot" "profile -o out"; do
 		# shellcheck disable=SC2086
 		{
 			refuses 1 "perf.data: no such file; make a recording" $command

@@ -170,7 +170,10 @@ for event in json.load(sys.stdin)["traceEvents"]:
     if event["ph"] in "BE":
         assert event["ts"] >= now
         now = event["ts"]
-        stack.append(event["name"]) if event["ph"] == "B" else stack.pop()
+        if event["ph"] == "B":
+            stack.append(event["name"])
+        else:
+            assert stack.pop() == event["name"]
         stacks.add(">".join(stack))
 print(len(stack), *sorted(stacks - {""}), sep=",")' >stacks
 		same "$(cat stacks)" "0,_start,_start>direct,_start>indirect,_start>system call,_start>tail"

@@ -73,3 +73,17 @@ assert any('</template><b>"\\\\x1b[2J' in text for text in page.texts("#source .
 assert page.texts("#source h3") == ['<i>&.S'] and not page.value(markup)
 PY
 }
+
+@test "long names fit a terminal, and are whole in a pipe" {
+	long=$(printf 'long%.0s' {1..50})
+	llvm-objcopy --redefine-sym "direct=${long}1" --redefine-sym "_start=${long}2" \
+		--redefine-sym "indirect=${long}3" "$BATS_FILE_TMPDIR/plain" renamed
+	emulate 7 -j any,u,k -c 997 -- ./renamed
+	for command in report "report --preset "{indirect,blocks,loops,exceptions} script history \
+		"history --to tail" "annotate ${long}2" "diff perf.data perf.data"; do
+		same "$command: $(on_terminal "perf-brbe $command 2>/dev/null" | awk 'length > 80')" "$command: "
+		# shellcheck disable=SC2086
+		contains "$(perf-brbe $command)" "${long}2"
+	done
+	holds "$(on_terminal perf-brbe | wc -L) <= 80"
+}

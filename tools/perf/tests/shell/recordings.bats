@@ -59,3 +59,15 @@ manifest()
 	shared amd-lbr-spec-5.19
 	same "$(perf-brbe script -i amd-lbr-spec-5.19.data -F brstack | grep -o SPEC_ | wc -l)" 128
 }
+
+@test "every view takes every real recording that has branches" {
+	need_shared
+	for packed in "$RECORDINGS"/{*lbr*,arm64-etm-[hk]*}.data.xz; do
+		xz -dc "$packed" >perf.data
+		branches=$(info .branches 2>/dev/null)
+		same "$(perf-brbe history --format json 2>/dev/null | wc -l)" "$branches"
+		same "$(perf-brbe graph -o - --nodes 0 2>/dev/null | gvpr 'BEG_G { print(nNodes($) > 0); }')" 1
+		perf-brbe history --format trace >/dev/null 2>&1
+		perf-brbe diff perf.data perf.data --fail-above 0 >/dev/null 2>&1
+	done
+}

@@ -99,7 +99,7 @@ static void write_stride(struct view *view, const struct stride *stride, u64 cyc
 	if (source_width) {
 		text__colour(out, view->coloured, COLOUR_FAINT);
 		out__repeat(out, ' ', gap);
-		text__write_cut(out, words->source, source_width);
+		text__write_clipped(out, words->source, source_width);
 	}
 	text__colour(out, view->coloured, COLOUR_NONE);
 	out__putc(out, '\n');

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/render/script-view.h"
 
+#include <stdio.h>
+
 #include "util/flow/walk.h"
 #include "util/render/notes.h"
 #include "util/render/sample-text.h"
@@ -9,10 +11,15 @@
 #define TYPE_WIDTH 11
 #define PRIV_WIDTH 7
 #define CYCLES_WIDTH 6
+#define MARGIN (2 + TYPE_WIDTH + PRIV_WIDTH + CYCLES_WIDTH + 2)
+#define ARROW " -> "
+#define MISSED "  missed"
+#define END_WIDTH_MIN 20
 
 struct script {
 	struct session *session;
 	struct out *out;
+	size_t columns; /* 0 unless on a terminal */
 	bool noted;
 };
 
@@ -45,7 +52,8 @@ static void write_padded(struct out *out, const char *word, size_t width)
 	out__repeat(out, ' ', width - strlen(word ?: "-"));
 }
 
-static void write_end(struct script *script, struct place place, u64 addr)
+/* Cuts the function's name so that the whole takes no more than width. */
+static void write_end(struct script *script, struct place place, u64 addr, size_t width)
 {
 	struct symbolizer *symbolizer = script->session->symbolizer;
 	struct symbol *symbol = NULL;
@@ -54,13 +62,22 @@ static void write_end(struct script *script, struct place place, u64 addr)
 	if (symbolizer__site(symbolizer, place, &site))
 		symbol = binary__symbol(site.binary, site.vaddr);
 	if (symbol) {
-		text__write(script->out, symbol__name(symbol, symbolizer->names));
+		const char *name = symbol__name(symbol, symbolizer->names);
+		u64 offset = site.vaddr - symbol->vaddr;
+
+		if (script->columns)
+			text__write_cut(script->out, name,
+					MAX(width, END_WIDTH_MIN) -
+						MIN(snprintf(NULL, 0, "+0x%llx", offset),
+						    END_WIDTH_MIN / 2));
+		else
+			text__write(script->out, name);
 		out__putc(script->out, '+');
-		out__hex(script->out, site.vaddr - symbol->vaddr);
+		out__hex(script->out, offset);
 	} else if (addr) {
 		out__hex(script->out, addr);
 	} else {
-		out__puts(script->out, "(not recorded)");
+		out__puts(script->out, SPOT_ABSENT);
 	}
 }
 
@@ -85,7 +102,9 @@ static bool sample_as_text(void *arg, const struct visit *visit)
 	for (u64 i = 0; i < visit->sample->nr_entries; i++) {
 		struct brbe_entry entry = sample__entry(visit->sample, i);
 		unsigned int cycles = branch_flags__cycles(entry.flags);
+		const char *missed = entry.flags & BRANCH_FLAG_MISPRED ? MISSED : "";
 		struct branch branch;
+		size_t room;
 
 		if (!visit__branch(visit, &entry, &branch))
 			continue;
@@ -99,17 +118,21 @@ static bool sample_as_text(void *arg, const struct visit *visit)
 		write_padded(out, branch_priv__name(branch.kind.priv), PRIV_WIDTH);
 		out__decimal_padded(out, cycles, CYCLES_WIDTH);
 		out__puts(out, "  ");
-		write_end(script, branch.from, branch.addr_from);
-		out__puts(out, " -> ");
-		write_end(script, branch.to, branch.addr_to);
-		out__puts(out, entry.flags & BRANCH_FLAG_MISPRED ? "  missed\n" : "\n");
+		room = text__room(script->columns, MARGIN + strlen(ARROW) + strlen(missed));
+		write_end(script, branch.from, branch.addr_from, room / 2);
+		out__puts(out, ARROW);
+		write_end(script, branch.to, branch.addr_to, room / 2);
+		out__puts(out, missed);
+		out__putc(out, '\n');
 	}
 	return !out->error;
 }
 
 struct brbe_err *script__write_text(struct session *session, struct out *out)
 {
-	struct script script = { .session = session, .out = out };
+	struct script script = { .session = session,
+				 .out = out,
+				 .columns = text__columns(out->fd) };
 
 	return session__walk(session,
 			     &(struct visitor){ .sample = sample_as_text, .arg = &script });

@@ -19,7 +19,6 @@ struct track {
 };
 
 struct trace {
-	struct session *session;
 	struct json json;
 	bool begun;
 	struct hash tracks;
@@ -77,23 +76,16 @@ static struct track *track_of(struct trace *trace, const struct visit *visit)
 	return track;
 }
 
-static void open_slice(struct trace *trace, const struct track *track, struct frame *frame)
+/* Opens or closes it. Some viewers pair the two events by their names. */
+static void toggle_slice(struct trace *trace, const struct track *track, struct frame *frame)
 {
-	struct json *json = begin_event(trace, track, "B", track->now);
-	const struct spot *caller = frame->entry.from;
+	struct json *json = begin_event(trace, track, frame->mark ? "E" : "B", track->now);
 	bool unseen = frame->exception && place__is_absent(frame->function->place);
 
-	frame->mark = true;
+	frame->mark = !frame->mark;
 	json__text(json, "name",
 		   unseen ? exception__name(frame->entry.kind) : frame->function->function);
 	json__text(json, "cat", frame->function->kernel || frame->exception ? "kernel" : "user");
-	if (caller) {
-		json__open(json, "args", '{');
-		json__text(json, "from", caller->where);
-		json__text(json, "source",
-			   symbolizer__srcline(trace->session->symbolizer, caller->place));
-		json__close(json, '}');
-	}
 	json__close(json, '}');
 }
 
@@ -106,12 +98,10 @@ static void show(struct trace *trace, struct track *track, struct frame *frame)
 		return;
 	for (; common && common->function && !common->mark; common = common->caller)
 		vec__push(&trace->opening, common);
-	for (struct frame *at = old; at && at != common && at->mark; at = at->caller) {
-		at->mark = false;
-		json__close(begin_event(trace, track, "E", track->now), '}');
-	}
+	for (struct frame *at = old; at && at != common && at->mark; at = at->caller)
+		toggle_slice(trace, track, at);
 	while (trace->opening.nr)
-		open_slice(trace, track, trace->opening.items[--trace->opening.nr]);
+		toggle_slice(trace, track, trace->opening.items[--trace->opening.nr]);
 	track->open = frame__get(frame);
 	frame__put(old);
 }
@@ -144,7 +134,9 @@ static bool write_history(void *arg, const struct history *history)
 		show(trace, track, NULL);
 	if (!wanted)
 		return true;
-	track->now = MAX(track->now, time - MIN(time, length));
+	/* Between the samples of an exact recording, only the emulator has spent time. */
+	if (!history->continued)
+		track->now = MAX(track->now, time - MIN(time, length));
 	for (const struct stride *stride = history->strides; stride < end; stride++) {
 		show(trace, track, stride->before);
 		track->now += stride->cycles ?: 1;
@@ -154,9 +146,10 @@ static bool write_history(void *arg, const struct history *history)
 				    '}');
 		show(trace, track, stride->after);
 	}
-	track->now++;
-	if (!history->exact)
+	if (!history->exact) {
+		track->now++;
 		show(trace, track, NULL);
+	}
 	return !trace->json.out->error;
 }
 
@@ -173,9 +166,7 @@ static bool write_tracepoint(void *arg, const struct visit *visit, const struct 
 
 struct brbe_err *history__write_trace(struct session *session, struct out *out)
 {
-	struct trace trace = { .session = session,
-			       .json.out = out,
-			       .tracks = HASH_OF(struct track) };
+	struct trace trace = { .json.out = out, .tracks = HASH_OF(struct track) };
 	struct brbe_err *err = session__histories(
 		session, &(struct history_reader){ write_history, write_tracepoint, &trace });
 
