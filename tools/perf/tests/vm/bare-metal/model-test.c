@@ -7,15 +7,25 @@
 #define SVC_AT_EL2 0x215
 #define VECTOR(offset) ((uint64_t)vectors + (offset))
 
-#define EXPECT_RECORD(n, valid, type, el, from, to)                                 \
-	do {                                                                        \
+#define EXPECT_RECORD(n, valid, type, el, from, to)                                  \
+	do {                                                                         \
 		EXPECT(records[n].info & 0x3fc3, (valid) | (el) << 6 | (type) << 8); \
-		EXPECT(records[n].source, from);                                    \
-		EXPECT(records[n].target, to);                                      \
+		EXPECT(records[n].source, from);                                     \
+		EXPECT(records[n].target, to);                                       \
 	} while (0)
 
 /* The order of "accesses" in start.S. */
-enum access { READ_IDR, READ_CR, WRITE_CR, WRITE_FCR, READ_TGT, WRITE_INJ, IALL, INJ, WRITE_EL12 };
+enum access {
+	READ_IDR,
+	READ_CR,
+	WRITE_CR,
+	WRITE_FCR,
+	READ_TGT,
+	WRITE_INJ,
+	IALL,
+	INJ,
+	WRITE_EL12
+};
 
 static unsigned int try(int el, enum access access, uint64_t value)
 {

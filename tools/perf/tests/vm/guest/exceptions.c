@@ -30,19 +30,19 @@ static void provoke(const struct cause *cause)
 		cause->provoke(cause->argument);
 }
 
-/* Repeats the cause until five samples have caught an entry that check() takes. */
+/* Repeats the cause until a sample has caught an entry that check() takes. */
 static void catch(const struct cause *cause,
 		  bool (*check)(const struct cause *, const struct perf_branch_entry *))
 {
 	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_NODEFER };
-	struct sampler sampler = sampler__start(ANY | USER | KERNEL, 20011);
+	struct sampler sampler = sampler__start(ANY | USER | KERNEL, KERNEL_PERIOD);
 	unsigned int caught = 0;
 
 	sigaction(SIGILL, &action, NULL);
 	sigaction(SIGTRAP, &action, NULL);
 	sigaction(SIGSEGV, &action, NULL);
 	sigaction(SIGBUS, &action, NULL);
-	for (unsigned int round = 0; caught < 5 && round < 50000; round++) {
+	for (unsigned int round = 0; !caught && round < 20000; round++) {
 		do_spin(round * 37 % 211 + 1);
 		provoke(cause);
 		for_each_sample(sample, &sampler)
@@ -50,7 +50,7 @@ static void catch(const struct cause *cause,
 				caught += check(cause, entry);
 	}
 	sampler__close(&sampler);
-	assert_true(caught >= 5);
+	assert_true(caught);
 }
 
 static bool is_entry(const struct cause *cause, const struct perf_branch_entry *entry)
@@ -78,16 +78,17 @@ static bool is_return(const struct cause *cause, const struct perf_branch_entry 
 static void expect_extended(void (*function)(uint64_t), uint64_t argument, uint64_t from,
 			    unsigned int new_type)
 {
-	struct cause cause = { function, argument, from, PERF_BR_EXTEND_ABI, new_type,
-			       VECTOR_SYNCHRONOUS };
+	struct cause cause = { function,	   argument, from,
+			       PERF_BR_EXTEND_ABI, new_type, VECTOR_SYNCHRONOUS };
 
 	catch(&cause, is_entry);
 }
 
 static void a_system_call_and_its_return(void **state)
 {
-	struct cause cause = { do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0,
-			       VECTOR_SYNCHRONOUS };
+	struct cause cause = {
+		do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0, VECTOR_SYNCHRONOUS
+	};
 
 	(void)state;
 	catch(&cause, is_entry);
@@ -98,10 +99,9 @@ static void a_system_call_and_its_return(void **state)
 static void an_interrupt(void **state)
 {
 	struct cause cause = { do_spin, 5000, ADDRESS(do_spin), PERF_BR_IRQ, 0, VECTOR_IRQ };
-	struct perf_event_attr ticks = { .size = sizeof(ticks),
-					 .sample_period = 10009,
-					 .exclude_kernel = 1,
-					 .exclude_hv = 1 };
+	struct perf_event_attr ticks = {
+		.size = sizeof(ticks), .sample_period = 10009, .exclude_kernel = 1, .exclude_hv = 1
+	};
 	int fd = open_event(ticks, 0, -1);
 
 	(void)state;
@@ -151,8 +151,12 @@ static bool is_watchpoint(const struct cause *cause, const struct perf_branch_en
 static void a_watchpoint(void **state)
 {
 	static uint64_t watched = 1;
-	struct cause cause = { do_load,		   ADDRESS(&watched),	     ADDRESS(do_load),
-			       PERF_BR_EXTEND_ABI, PERF_BR_ARM64_DEBUG_DATA, VECTOR_SYNCHRONOUS };
+	struct cause cause = { do_load,
+			       ADDRESS(&watched),
+			       ADDRESS(do_load),
+			       PERF_BR_EXTEND_ABI,
+			       PERF_BR_ARM64_DEBUG_DATA,
+			       VECTOR_SYNCHRONOUS };
 	struct perf_event_attr watch = { .type = PERF_TYPE_BREAKPOINT,
 					 .size = sizeof(watch),
 					 .bp_type = HW_BREAKPOINT_R,

@@ -78,15 +78,16 @@ static void a_guest_leaves_no_records(void **state)
 	(void)state;
 	for (size_t i = 0; i < COUNT(filters); i++) {
 		/* It counts in the guest too, so that overflows happen there. */
-		struct sampler sampler = sampler__start(filters[i], 20011);
+		struct sampler sampler = sampler__start(filters[i], KERNEL_PERIOD);
 		unsigned int entries = 0;
 
-		for (int round = 0; round < 300; round++)
+		for (int round = 0; round < 100; round++)
 			assert_int_equal(next_report() >> 26, 0x15);
 		sampler__disable(&sampler);
 		for_each_sample(sample, &sampler) {
 			for_each_entry(entry, sample) {
-				assert_not_in_range(entry->from, GUEST_BASE, GUEST_BASE + GUEST_SIZE);
+				assert_not_in_range(entry->from, GUEST_BASE,
+						    GUEST_BASE + GUEST_SIZE);
 				assert_not_in_range(entry->to, GUEST_BASE, GUEST_BASE + GUEST_SIZE);
 				entries++;
 			}

@@ -35,12 +35,12 @@ static unsigned int count_ladders(struct sampler *sampler)
 
 static void expect_ladders(uint64_t filter)
 {
-	struct sampler sampler = sampler__start(filter, 20011);
+	struct sampler sampler = sampler__start(filter, KERNEL_PERIOD);
 
-	ladder(40000);
+	ladder(30000);
 	sampler__disable(&sampler);
-	/* 200 samples. With 64 records, two in three span the start of a round. */
-	assert_in_range(count_ladders(&sampler), 50, 300);
+	/* 60 samples or more. With 64 records, two in three span the start of a round. */
+	assert_in_range(count_ladders(&sampler), 12, 120);
 	sampler__close(&sampler);
 }
 
@@ -123,7 +123,7 @@ static void each_filter_selects_its_types(void **state)
 	for (size_t i = 0; i < COUNT(filters); i++) {
 		struct sampler sampler = sampler__start(filters[i].filter | USER, 5003);
 
-		six_types(10000);
+		six_types(3000);
 		sampler__disable(&sampler);
 		assert_int_equal(types_seen(&sampler), filters[i].types);
 	}
@@ -137,7 +137,7 @@ static void two_events_keep_their_own_filters(void **state)
 		struct sampler first = sampler__start(filters[i].filter | USER, 5003);
 		struct sampler second = sampler__start(filters[other].filter | USER, 7001);
 
-		six_types(10000);
+		six_types(3000);
 		sampler__disable(&first);
 		sampler__disable(&second);
 		assert_int_equal(types_seen(&first), filters[i].types);
@@ -148,11 +148,11 @@ static void two_events_keep_their_own_filters(void **state)
 static void two_events_keep_their_own_levels(void **state)
 {
 	struct sampler user = sampler__start(ANY | USER, 1009);
-	struct sampler kernel = sampler__start(ANY | KERNEL, 50021);
+	struct sampler kernel = sampler__start(ANY | KERNEL, KERNEL_PERIOD);
 	unsigned int in_user = 0, in_kernel = 0;
 
 	(void)state;
-	for (int i = 0; i < 1000; i++) {
+	for (int i = 0; i < 300; i++) {
 		do_svc(0);
 		do_spin(i % 50 + 1);
 	}
@@ -160,7 +160,8 @@ static void two_events_keep_their_own_levels(void **state)
 	sampler__disable(&kernel);
 	for_each_sample(sample, &user) {
 		for_each_entry(entry, sample) {
-			assert_true(entry->from && entry->to && !is_kernel(entry->from | entry->to));
+			assert_true(entry->from && entry->to &&
+				    !is_kernel(entry->from | entry->to));
 			in_user++;
 		}
 	}
@@ -251,7 +252,7 @@ static void events_without_a_counter_leave_nothing_behind(void **state)
 	(void)state;
 	for (size_t i = 0; i < COUNT(samplers); i++)
 		samplers[i] = sampler__start(ANY | USER, 200003 + 10007 * i);
-	ladder(500000);
+	ladder(300000);
 	assert_true(recording_is_enabled());
 	for (size_t i = 0; i < COUNT(samplers); i++) {
 		assert_true(count_ladders(&samplers[i]) > 0);

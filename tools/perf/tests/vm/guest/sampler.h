@@ -19,6 +19,8 @@
 #define KERNEL PERF_SAMPLE_BRANCH_KERNEL
 #define ANY PERF_SAMPLE_BRANCH_ANY
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
+/* For events that count in the kernel, where taking a sample costs 14,000 cycles under KASAN. */
+#define KERNEL_PERIOD 50021
 
 struct sample {
 	struct perf_event_header header;
@@ -49,7 +51,7 @@ void sampler__close(struct sampler *sampler);
 
 #define for_each_sample(sample, sampler) \
 	for (const struct sample *sample; ((sample) = sampler__next(sampler));)
-#define for_each_entry(entry, sample)                                \
+#define for_each_entry(entry, sample)                                   \
 	for (const struct perf_branch_entry *entry = (sample)->entries; \
 	     (entry) < (sample)->entries + (sample)->nr; (entry)++)
 
