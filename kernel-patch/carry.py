@@ -20,7 +20,8 @@ def copy_of(source: str) -> str:
     """The file with a notice, and with its includes pointing at its own folder."""
     licence, text = (OURS / source).read_text().split("\n", 1)
     text = re.sub(r'#include "\S+/', '#include "', text)
-    return f"{licence}\n/* Generated from perf-brbe's {Path(source).name}: edit that file. */\n{text}"
+    notice = f"/* Generated from perf-brbe's {Path(source).name}: edit that file. */"
+    return f"{licence}\n{notice}\n{text}"
 
 
 def in_qemu_style(source: str) -> str:

@@ -151,13 +151,16 @@ part_perf()
 {
 	apply linux
 	perf_make "$linux" "$vm/perf" PYTHON=/usr/bin/python3 EXTRA_CFLAGS=-O1
+	# Stock perf has a warning of its own, which rules out -Werror.
+	! grep -E '(branch|brbe|sort|script|python)[^ ]*: warning' "$vm/perf/log" || exit 1
 }
 
 part_bare_metal()
 {
 	"${cross}gcc" "${warnings[@]}" -O1 -ffreestanding -nostdlib -static -fno-pie -no-pie \
 		-mgeneral-regs-only -mstrict-align -Wl,-N,-Ttext=0x40080000,--build-id=none \
-		-Wl,--no-warn-rwx-segments -o "$vm/bare-metal.elf" "$here"/bare-metal/*.[cS]
+		-Wl,--no-warn-rwx-segments,--defsym=uart=0x9000000 -o "$vm/bare-metal.elf" \
+		"$here"/bare-metal/*.[cS]
 }
 
 part_initramfs()

@@ -190,16 +190,11 @@ static enum branch_priv priv_of(int el, const struct brbe_kernel *kernel)
 
 static int el_of(enum branch_priv priv, const struct brbe_kernel *kernel)
 {
-	switch (priv) {
-	case BRANCH_PRIV_USER:
-		return 0;
-	case BRANCH_PRIV_KERNEL:
+	if (priv == BRANCH_PRIV_KERNEL)
 		return kernel->el ? kernel->el : -1;
-	case BRANCH_PRIV_HV:
+	if (priv == BRANCH_PRIV_HV)
 		return 2;
-	default:
-		return -1;
-	}
+	return priv == BRANCH_PRIV_USER ? 0 : -1;
 }
 
 bool brbe_record__to_entry(const struct brbe_record *record, const struct brbe_kernel *kernel,
@@ -207,13 +202,12 @@ bool brbe_record__to_entry(const struct brbe_record *record, const struct brbe_k
 {
 	struct brbe_info info = brbe_info__unpack(record->info);
 	uint64_t cycles = info.cycles < BRANCH_CYCLES_MAX ? info.cycles : BRANCH_CYCLES_MAX;
-	uint64_t flags;
+	uint64_t priv = priv_of(info.el, kernel), flags;
 
 	if (!brbe_type__describe(info.type))
 		return false;
 	flags = branch_type__flags(brbe_type__to_branch(info.type, kernel->producer)) |
-		(uint64_t)priv_of(info.el, kernel) << BRANCH_PRIV_SHIFT |
-		cycles << BRANCH_CYCLES_SHIFT;
+		priv << BRANCH_PRIV_SHIFT | cycles << BRANCH_CYCLES_SHIFT;
 	if (has_prediction(&info))
 		flags |= info.mispredicted ? BRANCH_FLAG_MISPRED : BRANCH_FLAG_PREDICTED;
 	ret->from = info.valid & BRBE_VALID_SOURCE ? record->source : 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "machine.h"
 
-#define UART ((volatile uint32_t *)0x9000000)
+extern volatile uint32_t uart;
 
 struct record records[64];
 unsigned int nr_records;
@@ -10,7 +10,7 @@ static bool failed;
 static void print(const char *text)
 {
 	while (*text)
-		*UART = *text++;
+		uart = *text++;
 }
 
 static void print_number(uint64_t number, unsigned int base)

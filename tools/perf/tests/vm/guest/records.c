@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What one task's samples hold, and how events share a CPU. These need -icount. */
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -235,12 +235,11 @@ static void unsupported_requests_are_refused(void **state)
 
 static bool recording_is_enabled(void)
 {
-	FILE *file = fopen("/sys/module/brbe_guest/parameters/brbcr", "r");
-	char text[32];
+	int fd = open("/sys/module/brbe_guest/parameters/brbcr", O_RDONLY);
+	char text[32] = "";
 
-	assert_non_null(file);
-	assert_non_null(fgets(text, sizeof(text), file));
-	fclose(file);
+	assert_true(fd >= 0 && read(fd, text, sizeof(text) - 1) > 0);
+	close(fd);
 	return strtoull(text, NULL, 16) & 3;
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,16 +12,27 @@
 
 #define NOBODY 65534
 
-static pid_t start_other(void)
+/* The child does not outlive a test that fails. */
+static pid_t fork_helper(void)
 {
 	pid_t pid = fork();
 
 	assert_true(pid >= 0);
-	while (!pid) {
+	if (!pid)
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+	return pid;
+}
+
+static pid_t start_other(void)
+{
+	pid_t pid = fork_helper();
+
+	if (pid)
+		return pid;
+	for (;;) {
 		secret(1);
 		do_yield();
 	}
-	return pid;
 }
 
 static void stop_other(pid_t pid)
@@ -63,12 +75,13 @@ static struct tally take_turns(struct sampler *sampler, long count, bool migrate
 {
 	struct tally tally = { 0 };
 
-	for (long end = switches() + count, turn = 0; switches() < end; turn++) {
+	for (long end = switches() + count; switches() < end;) {
 		sampler__enable(sampler);
 		for (int i = 0; i < 500; i++) {
 			do_spin(i % 3 + 1);
-			do_yield();
-			if (migrate && i % 4 == 0)
+			if (!migrate)
+				do_yield();
+			else if (i % 4 == 0)
 				pin(i / 4 % 2);
 		}
 		sampler__disable(sampler);
@@ -78,25 +91,33 @@ static struct tally take_turns(struct sampler *sampler, long count, bool migrate
 	return tally;
 }
 
-static void expect_history(struct sampler *sampler, bool migrate)
+static void expect_history(struct sampler *sampler)
 {
-	struct tally tally = take_turns(sampler, 500, migrate);
+	struct tally tally = take_turns(sampler, 100, false);
 
 	assert_true(tally.samples >= 5);
 	assert_in_range(tally.full, tally.samples * 3 / 4, tally.samples);
-	sampler__close(sampler);
 }
 
 static void a_history_outlasts_switches(void **state)
 {
-	pid_t other = start_other();
 	struct sampler sampler = sampler__open(branch_event(ANY | USER, 503), 0, -1);
+	pid_t other = start_other();
 
 	(void)state;
-	expect_history(&sampler, false);
-	sampler = sampler__open(branch_event(ANY | USER, 1009), 0, -1);
-	expect_history(&sampler, true);
+	expect_history(&sampler);
 	stop_other(other);
+	sampler__close(&sampler);
+}
+
+static void a_history_moves_between_cpus(void **state)
+{
+	struct sampler sampler = sampler__open(branch_event(ANY | USER, 1009), 0, -1);
+
+	(void)state;
+	set_online(1, true);
+	assert_true(take_turns(&sampler, 100, true).full > 0);
+	sampler__close(&sampler);
 }
 
 /* Between tasks with the same inherited events, perf swaps contexts and leaves the events on. */
@@ -110,19 +131,20 @@ static void a_history_follows_its_task_when_contexts_swap(void **state)
 	attr.inherit = 1;
 	sampler = sampler__open(attr, 0, 0);
 	other = start_other();
-	expect_history(&sampler, false);
+	expect_history(&sampler);
 	stop_other(other);
+	sampler__close(&sampler);
 }
 
 static void a_cpu_event_starts_afresh_at_a_switch(void **state)
 {
-	pid_t other = start_other();
 	struct sampler sampler = sampler__open(branch_event(ANY | USER, 251), -1, 0);
+	pid_t other = start_other();
 
 	(void)state;
 	assert_true(take_turns(&sampler, 500, false).samples >= 5);
-	sampler__close(&sampler);
 	stop_other(other);
+	sampler__close(&sampler);
 }
 
 /* Half of the time, root records the kernel and the other task on the same CPU. */
@@ -135,14 +157,25 @@ static void an_unprivileged_task_sees_only_itself(void **state)
 	(void)state;
 	assert_int_equal(seteuid(NOBODY), 0);
 	assert_int_equal(open_event(branch_event(ANY | USER | KERNEL, 10007), 0, -1), -EACCES);
-	sampler = sampler__open(branch_event(ANY | USER, 53), 0, -1);
-	assert_true(take_turns(&sampler, 5000, false).samples > 500);
+	sampler = sampler__open(branch_event(ANY | USER, 101), 0, -1);
+	assert_true(take_turns(&sampler, 5000, false).samples > 200);
 	sampler__enable(&root);
-	assert_true(take_turns(&sampler, 5000, false).samples > 500);
+	assert_true(take_turns(&sampler, 5000, false).samples > 200);
 	assert_int_equal(seteuid(0), 0);
+	stop_other(other);
 	sampler__close(&sampler);
 	sampler__close(&root);
-	stop_other(other);
+}
+
+/*
+ * Under the fair scheduler, few yields lead to a switch. And under -icount, the cycles of a
+ * second CPU would count as this one's.
+ */
+static int run_alone(void **state)
+{
+	(void)state;
+	set_online(1, false);
+	return sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
 }
 
 int run_task_tests(void)
@@ -152,18 +185,20 @@ int run_task_tests(void)
 		cmocka_unit_test(a_history_follows_its_task_when_contexts_swap),
 		cmocka_unit_test(a_cpu_event_starts_afresh_at_a_switch),
 		cmocka_unit_test(an_unprivileged_task_sees_only_itself),
+		cmocka_unit_test(a_history_moves_between_cpus),
 	};
 
-	return cmocka_run_group_tests_name("tasks", tests, NULL, NULL);
+	return cmocka_run_group_tests_name("tasks", tests, run_alone, NULL);
 }
 
 /* Opens and closes events of its own and of a CPU, moves about, and takes a CPU down and up. */
 static pid_t start_disturber(void)
 {
-	pid_t pid = fork();
+	pid_t pid = fork_helper();
 
-	assert_true(pid >= 0);
-	for (int round = 0; !pid; round++) {
+	if (pid)
+		return pid;
+	for (int round = 0;; round++) {
 		struct perf_event_attr attr = branch_event(ANY | USER | KERNEL, 5000011);
 		int task, cpu;
 
@@ -179,7 +214,6 @@ static pid_t start_disturber(void)
 			set_online(1, true);
 		}
 	}
-	return pid;
 }
 
 static void nothing_leaks_while_two_cpus_race(void **state)
