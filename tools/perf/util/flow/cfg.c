@@ -345,7 +345,8 @@ struct brbe_err *cfg__init(struct cfg *cfg, const struct routines *routines,
 		vec__push(&builder.records, view_edge(cfg, routines, *edge));
 	find_leaders(&builder);
 	cut_blocks(&builder);
-	builder.unpaired = unpaired = xcalloc(cfg->blocks.nr, sizeof(*unpaired));
+	unpaired = xcalloc(cfg->blocks.nr, sizeof(*unpaired));
+	builder.unpaired = unpaired;
 	vec__for_each(view, &builder.records)
 		add_record(&builder, view);
 	vec__exit(&builder.records);

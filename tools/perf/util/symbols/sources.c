@@ -27,8 +27,8 @@ static char *find_file(const struct sources *sources, const struct binary *binar
 {
 	char *beside __autofree = path__dir(binary->code->path), *found = NULL;
 
-	for (const char *end = path; sources->dir && end && !found; end = strchr(end + 1, '/'))
-		found = *end ? under(sources->dir, end) : xstrdup("");
+	for (const char *end = path; sources->dir && *end && !found; end = strchrnul(end + 1, '/'))
+		found = under(sources->dir, end);
 	if (found)
 		return found;
 	if (path__is_file(path))
@@ -45,13 +45,14 @@ static void read_file(struct source_file *file, const char *path, const struct b
 	if (!stream || fstat(fileno(stream), &st) || st.st_size > FILE_SIZE_MAX)
 		return;
 	file->newer = !stat(binary->code->path, &built) && st.st_mtime > built.st_mtime;
-	file->text = xmalloc(st.st_size + 1);
+	file->text = xmalloc(st.st_size);
 	size = fread(file->text, 1, st.st_size, stream);
-	file->text[size] = '\n';
 	vec__push(&file->starts, 0);
-	for (const char *at = file->text; at < file->text + size;) {
-		at = (const char *)rawmemchr(at, '\n') + 1;
-		vec__push(&file->starts, at - file->text);
+	for (size_t at = 0; at < size;) {
+		const char *end = memchr(file->text + at, '\n', size - at);
+
+		at = (end ? (size_t)(end - file->text) : size) + 1;
+		vec__push(&file->starts, at);
 	}
 }
 
