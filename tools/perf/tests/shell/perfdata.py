@@ -85,7 +85,7 @@ class Recording:
     def __init__(self):
         self.arch, self.pipe, self.zstd = "aarch64", False, False
         self.events, self.data, self.build_ids, self.now = [], [], [], 0
-        self.formats, self.caps = [], {}
+        self.formats, self.caps, self.cpu_id = [], {}, None
 
     def event(self, **options):
         self.events.append(Event(100 + len(self.events), **options))
@@ -183,7 +183,8 @@ class Recording:
             for event in self.events)
         caps = struct.pack("<II", 1, len(self.caps)) + b"".join(
             string(name) + string(value) for name, value in self.caps.items()) + string("armv8")
-        return {**({6: string(self.arch)} if self.arch else {}), 12: names,
+        return {**({6: string(self.arch)} if self.arch else {}),
+                **({9: string(self.cpu_id)} if self.cpu_id else {}), 12: names,
                 **({31: caps} if self.caps else {})}
 
     def as_pipe(self):

@@ -62,6 +62,8 @@ for _ in range(3): r.sample(branch(12, 16, cycles=30))'
 	same "$(info .emulated) $(records emulated | uniq)" "true true"
 	generate <<<'r.sample(branch(4, 8))'
 	same "$(info .emulated) $(perf-brbe report | grep -c model)" "false 0"
+	generate <<<'r.cpu_id = "0x00000000000f0510"; r.sample(branch(4, 8))'
+	same "$(info .emulated) $(records emulated) $(perf-brbe history | grep -c model)" "true true 1"
 }
 
 @test "info says whether a profile can be made" {

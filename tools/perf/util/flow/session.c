@@ -33,7 +33,8 @@ struct brbe_err *input__open(struct session *session, const char *path, struct i
 
 	TRY(recording__open(path, &session->names, &session->opts->diag, &input->rec));
 	emulated = recording__is_emulated(input->rec);
-	session->emulated |= emulated;
+	input->emulated = emulated || recording__is_from_qemu(input->rec);
+	session->emulated |= input->emulated;
 	vec__for_each(event, &input->rec->events.all) {
 		session->call_stacks |= event->nr_entries && event__is_call_stack(event);
 		session->sampled |= !event__is_exact(event);

@@ -40,6 +40,7 @@ struct input {
 	struct machine *machine;
 	struct brbe_kernel kernel;
 	bool producer_known;
+	bool emulated; /* by our recorder, or by the machine under it */
 };
 
 struct brbe_err *input__open(struct session *session, const char *path, struct input **ret);

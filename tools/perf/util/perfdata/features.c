@@ -135,6 +135,7 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 		[FEATURE_VERSION] = &features->perf_version,
 		[FEATURE_ARCH] = &features->arch,
 		[FEATURE_CPUDESC] = &features->cpu,
+		[FEATURE_CPUID] = &features->cpu_id,
 	};
 
 	if (id < ARRAY_SIZE(strings) && strings[id])

@@ -8,7 +8,7 @@
 
 /* Strings are NULL if absent, and belong to the events' string pool. */
 struct features {
-	const char *arch, *hostname, *os_release, *perf_version, *cpu, *command;
+	const char *arch, *hostname, *os_release, *perf_version, *cpu, *cpu_id, *command;
 	struct hash build_ids; /* by path */
 	struct build_id kernel_build_id;
 	int kernel_el; /* 1 or 2, or 0 unless the driver has said */

@@ -5,6 +5,9 @@
 #include "util/perfdata/header.h"
 #include "util/perfdata/scan.h"
 
+/* Of QEMU's CPU "max". Implementer 0 is reserved for software. */
+#define QEMU_MAX_MIDR "0x00000000000f0510"
+
 static enum cpu_arch arch_of(const struct recording *rec)
 {
 	const char *name = rec->features.arch;
@@ -83,6 +86,12 @@ bool recording__is_emulated(const struct recording *rec)
 		if (event__is_emulated(event))
 			return true;
 	return false;
+}
+
+bool recording__is_from_qemu(const struct recording *rec)
+{
+	return rec->arch == CPU_ARCH_ARM64 && rec->features.cpu_id &&
+	       !strcmp(rec->features.cpu_id, QEMU_MAX_MIDR);
 }
 
 struct brbe_err *recording__need_branches(const struct recording *rec)
