@@ -92,7 +92,7 @@ static void a_guest_leaves_no_records(void **state)
 				entries++;
 			}
 		}
-		assert_true(entries > 200);
+		assert_true(entries > 5 * depth());
 		sampler__close(&sampler);
 	}
 }
