@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "util/base/threads.h"
+#include "util/flow/exposure.h"
 #include "util/flow/tally.h"
 #include "util/perfdata/branch-filter.h"
 
@@ -20,10 +21,16 @@ struct context {
 	} key;
 };
 
+/* How one event's samples are weighed. */
+struct weighing {
+	bool by_sample, by_entry;
+	struct exposure exposure;
+};
+
 struct job {
 	struct edges *edges;
 	struct input *input;
-	bool *biased; /* by event */
+	struct weighing *weighings; /* by event */
 	unsigned int max_bits;
 	atomic_size_t next_chunk;
 	pthread_mutex_t lock; /* for what follows, for the edges, and for input__decode() */
@@ -152,7 +159,9 @@ static void add_sample(struct worker *worker, const struct sample *sample)
 	const struct job *job = worker->job;
 	const struct input *input = job->input;
 	bool ranges = job->edges->details & EDGE_RANGES;
-	u64 weight = 0, context;
+	const struct weighing *weighing =
+		&job->weighings[sample->event - input->rec->events.all.items];
+	u64 weights[EXPOSURE_DEPTH_MAX], context;
 
 	if (!filter__takes_sample(&input->session->opts->filter, input->machine, sample))
 		return;
@@ -161,10 +170,12 @@ static void add_sample(struct worker *worker, const struct sample *sample)
 		return;
 	if (!tally__has_room(&worker->tally, sample))
 		make_room(worker);
-	if (job->biased[sample->event - input->rec->events.all.items])
-		weight = tally__weight(sample);
-	context = context_of(worker, sample, weight);
-	tally__add(&worker->tally, sample, context, weight, ranges);
+	if (weighing->by_entry)
+		exposure__weigh(&weighing->exposure, sample, TALLY_WEIGHT_ONE, weights);
+	else
+		weights[0] = weighing->by_sample ? tally__weight(sample) : 0;
+	context = context_of(worker, sample, weights[0]);
+	tally__add(&worker->tally, sample, context, weights, weighing->by_entry, ranges);
 	if (ranges && event__is_exact(sample->event))
 		tally__add_open(&worker->tally, sample, context);
 }
@@ -221,10 +232,10 @@ struct brbe_err *edges__count(struct edges *edges, struct input *input)
 {
 	const struct recording *rec = input->rec;
 	unsigned int jobs = MIN(input->session->opts->jobs ?: threads__default(), rec->chunks.nr);
-	bool *biased __autofree = xcalloc(rec->events.all.nr, sizeof(*biased));
+	struct weighing *weighings __autofree = xcalloc(rec->events.all.nr, sizeof(*weighings));
 	struct job job = { .edges = edges,
 			   .input = input,
-			   .biased = biased,
+			   .weighings = weighings,
 			   .max_bits = TALLY_BITS_FLOOR,
 			   .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -232,8 +243,12 @@ struct brbe_err *edges__count(struct edges *edges, struct input *input)
 		return NULL;
 	while (jobs * sizeof(struct tally_slot) << (job.max_bits + 1) <= TALLY_BUDGET)
 		job.max_bits++;
-	for (size_t i = 0; i < rec->events.all.nr; i++)
-		biased[i] = event__is_biased(&rec->events.all.items[i]);
+	for (size_t i = 0; i < rec->events.all.nr; i++) {
+		const struct event *event = &rec->events.all.items[i];
+
+		weighings[i].by_sample = event__is_biased(event);
+		weighings[i].by_entry = exposure__init(&weighings[i].exposure, rec, event);
+	}
 	threads__run(jobs, work, &job);
 	scale_weights(edges, job.pending_count);
 	return brbe_err__prefix(job.err, rec->name);

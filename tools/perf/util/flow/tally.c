@@ -2,8 +2,6 @@
 #include "util/flow/tally.h"
 
 #define TAG_USED BIT(0)
-/* Leaves room for 2^36 entries in one slot. */
-#define WEIGHT_SHIFT 28
 
 void tally__init(struct tally *tally, unsigned int bits)
 {
@@ -36,7 +34,7 @@ u64 tally__weight(const struct sample *sample)
 		cycles += n;
 		known += n != 0;
 	}
-	return cycles ? (known << WEIGHT_SHIFT) / cycles : 0;
+	return cycles ? known * TALLY_WEIGHT_ONE / cycles : 0;
 }
 
 static inline bool holds(const struct tally_slot *slot, u64 from, u64 to, u64 start, u64 tag)
@@ -79,8 +77,10 @@ static __noinline u64 start_after_half(u64 from, u64 flags)
 	       TALLY_NO_TARGET;
 }
 
-static inline __attribute__((always_inline)) void
-add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 weight, bool ranges)
+static inline __attribute__((always_inline)) void add_entries(struct tally *tally,
+							      const struct sample *sample,
+							      u64 context, const u64 *weights,
+							      u64 index_mask, bool ranges)
 {
 	const u64 base = context << TALLY_CONTEXT_SHIFT | TAG_USED, salt = hash__mix(1, context);
 	const unsigned int shift = 64 - tally->bits;
@@ -99,7 +99,7 @@ add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 w
 		if (unlikely(!holds(slot, entry.from, entry.to, start, tag)))
 			slot = probe(tally, at, entry.from, entry.to, start, tag);
 		slot->count++;
-		slot->weight += weight;
+		slot->weight += weights[i & index_mask];
 		slot->cycles += branch_flags__cycles(entry.flags);
 		slot->mispredicted += entry.flags & BRANCH_FLAG_MISPRED;
 		if (ranges)
@@ -108,13 +108,13 @@ add_entries(struct tally *tally, const struct sample *sample, u64 context, u64 w
 	}
 }
 
-void tally__add(struct tally *tally, const struct sample *sample, u64 context, u64 weight,
-		bool ranges)
+void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
+		bool each, bool ranges)
 {
 	if (ranges)
-		add_entries(tally, sample, context, weight, true);
+		add_entries(tally, sample, context, weights, -(u64)each, true);
 	else
-		add_entries(tally, sample, context, weight, false);
+		add_entries(tally, sample, context, weights, -(u64)each, false);
 }
 
 void tally__add_open(struct tally *tally, const struct sample *sample, u64 context)

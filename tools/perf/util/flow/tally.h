@@ -10,7 +10,8 @@
 
 #include "util/perfdata/sample.h"
 
-#define TALLY_OPEN BIT(1) /* in a tag: a range with no branch at its end */
+#define TALLY_OPEN BIT(1)	 /* in a tag: a range with no branch at its end */
+#define TALLY_WEIGHT_ONE BIT(28) /* leaves room for 2^36 entries in one slot */
 #define TALLY_CONTEXT_SHIFT 33
 /* In a start: the older entry has no target. If it is an exception, the rest is its source. */
 #define TALLY_NO_TARGET 1ULL
@@ -44,9 +45,12 @@ static inline bool tally__has_room(const struct tally *tally, const struct sampl
 
 /* 1 / (the mean cycles of the sample's entries), in fixed point. 0 if none has cycles. */
 u64 tally__weight(const struct sample *sample);
-/* The context is a number of the caller's. With ranges, entries are told apart by start too. */
-void tally__add(struct tally *tally, const struct sample *sample, u64 context, u64 weight,
-		bool ranges);
+/*
+ * The context is a number of the caller's. There is a weight for each entry, or one for all.
+ * With ranges, entries are told apart by start too.
+ */
+void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
+		bool each, bool ranges);
 /* Counts the range from the newest entry's target to the sample's ip. */
 void tally__add_open(struct tally *tally, const struct sample *sample, u64 context);
 
