@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/coverage.h"
 
+#include "util/symbols/patches.h"
+
 bool binary__is_object(const struct binary *binary, const struct session *session,
 		       const struct object *object)
 {
@@ -26,8 +28,9 @@ static bool leaves_function(struct binary *binary, u64 first, u64 last)
 }
 
 /* last is the last instruction that ran. Returns NR_RANGE_FAULTS if the range is sound. */
-static enum range_fault check_range(struct binary *binary, u64 first, u64 last)
+static enum range_fault check_range(const struct coverage *coverage, u64 first, u64 last)
 {
+	struct binary *binary = coverage->binary;
 	size_t size;
 	const u8 *code = elf_file__code(binary->code, first, &size);
 
@@ -38,7 +41,7 @@ static enum range_fault check_range(struct binary *binary, u64 first, u64 last)
 	for (u64 at = 0; at < last - first; at += ARM64_INSN_SIZE) {
 		struct insn insn = arm64_insn__decode(load_u32(code + at));
 
-		if (!insn__may_fall_through(&insn))
+		if (!insn__may_fall_through(&insn) && !spans__find(&coverage->patches, first + at))
 			return RANGE_CROSSES_BRANCH;
 	}
 	return leaves_function(binary, first, last) ? RANGE_LEAVES_FUNCTION : NR_RANGE_FAULTS;
@@ -58,11 +61,11 @@ static void add_range(struct coverage *coverage, const struct edge *edge, u64 en
 
 	if (start == EDGE_NO_START)
 		return;
-	if (start < EDGE_LOST_START) {
+	if (start < EDGE_FAR_START) {
 		/* An exception can come before the first instruction of a range. */
 		if ((!ran || edge->key.open) && first == last + ARM64_INSN_SIZE)
 			return;
-		fault = check_range(coverage->binary, first, last);
+		fault = check_range(coverage, first, last);
 		/* An exception need not return to where it came: a signal handler may run. */
 		if (fault != NR_RANGE_FAULTS && (sourceless || (start & EDGE_RESUMED)))
 			fault = RANGE_LACKS_END;
@@ -78,10 +81,14 @@ static void add_range(struct coverage *coverage, const struct edge *edge, u64 en
 	vec__push(&coverage->falls, (struct step){ end, -edge->weight });
 }
 
-static bool fits(const struct insn *insn, u64 from, u64 to)
+/* A module's branch to another object has no distance in the file, and may go to a veneer. */
+static bool fits(const struct coverage *coverage, u64 from, u64 to)
 {
-	return insn->type != BRANCH_UNKNOWN &&
-	       (!insn->direct || !to || to == from + insn->distance);
+	struct insn insn = from ? binary__insn(coverage->binary, from) : (struct insn){};
+
+	if (spans__find(&coverage->patches, from))
+		return true;
+	return insn.type != BRANCH_UNKNOWN && (!insn.distance || !to || to == from + insn.distance);
 }
 
 /* 0 if the place is not in the binary. */
@@ -109,6 +116,17 @@ static void add_jump(struct coverage *coverage, const struct edge *edge,
 				    });
 }
 
+/* The loader writes a module's veneers, so the file has no code for them. */
+static bool is_loader_veneer(const struct coverage *coverage, u64 from, enum branch_type type)
+{
+	size_t size = 0;
+
+	if (!from || coverage->binary->object->kind != OBJECT_MODULE ||
+	    (type != BRANCH_IND && type != BRANCH_UNKNOWN))
+		return false;
+	return !elf_file__code(coverage->binary->code, from, &size) || size < ARM64_INSN_SIZE;
+}
+
 static void add_edge(struct coverage *coverage, const bool *ours, const struct edge *edge,
 		     const struct branch *branch)
 {
@@ -119,11 +137,14 @@ static void add_edge(struct coverage *coverage, const bool *ours, const struct e
 	bool exception = branch_type__is_exception(type) ||
 			 (type == BRANCH_UNKNOWN && place__is_absent(branch->to));
 
-	if (!edge->key.open && ours[edge->key.from_object]) {
-		struct insn insn = from ? binary__insn(coverage->binary, from) : (struct insn){};
-
+	if (is_loader_veneer(coverage, from, type) && !exception) {
 		coverage->nr_records += edge->count;
-		if (!exception && !fits(&insn, from, to)) {
+		add_jump(coverage, edge, branch, from, to);
+		return;
+	}
+	if (!edge->key.open && ours[edge->key.from_object]) {
+		coverage->nr_records += edge->count;
+		if (!exception && !fits(coverage, from, to)) {
 			coverage->nr_foreign += edge->count;
 			/* What the instruction cannot have done, an interrupt has. */
 			exception = type == BRANCH_UNKNOWN;
@@ -192,6 +213,7 @@ void coverage__init(struct coverage *coverage, const struct edges *edges, struct
 	bool *ours __autofree = xcalloc(session->objects.all.nr + 1, sizeof(*ours));
 
 	*coverage = (struct coverage){ .binary = binary };
+	binary__find_patches(binary, &coverage->patches);
 	vec__for_each(object, &session->objects.all)
 		ours[(*object)->id] = binary__is_object(binary, session, *object);
 	hash__for_each(const struct edge, edge, &edges->table) {
@@ -210,6 +232,7 @@ void coverage__init(struct coverage *coverage, const struct edges *edges, struct
 
 void coverage__exit(struct coverage *coverage)
 {
+	spans__exit(&coverage->patches);
 	vec__exit(&coverage->steps);
 	vec__exit(&coverage->falls);
 	vec__exit(&coverage->jumps);

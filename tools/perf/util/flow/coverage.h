@@ -32,6 +32,7 @@ enum range_fault {
 /* Counts are of records. */
 struct coverage {
 	struct binary *binary;
+	struct spans patches;	/* code that the kernel has rewritten */
 	VEC(struct step) steps; /* by address */
 	VEC(struct step) falls; /* the same for going on to the next instruction without a branch */
 	VEC(struct jump) jumps; /* by source, then by target */

@@ -19,9 +19,10 @@ enum edge_detail {
 /* Weights are fixed-point numbers, so that their sums do not depend on the order. */
 #define WEIGHT_ONE (1ULL << 16)
 
+/* A start is an offset if it is below all three. */
 #define EDGE_NO_START U64_MAX	      /* there is no older record */
-#define EDGE_FAR_START (U64_MAX - 1)  /* its target is in another mapping */
-#define EDGE_LOST_START (U64_MAX - 2) /* it has no target */
+#define EDGE_LOST_START (U64_MAX - 1) /* it has no target */
+#define EDGE_FAR_START (U64_MAX - 2)  /* its target is in another mapping */
 /* In an AArch64 start: the older record is an exception that left here. No return is recorded. */
 #define EDGE_RESUMED 1ULL
 

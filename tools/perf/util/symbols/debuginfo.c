@@ -16,7 +16,8 @@
 
 struct table_entry {
 	Dwarf_CU *key;
-	struct line_table *table;
+	struct line_table *table; /* NULL until it is needed */
+	struct unit *skeleton;	  /* has the table of a split unit */
 };
 
 struct unit {
@@ -191,7 +192,8 @@ struct brbe_err *debuginfo__open(const struct elf_file *file, struct debuginfo *
 	if (fd < 0)
 		return brbe_err__errno("cannot open");
 	info->tables = HASH_OF(struct table_entry);
-	info->dwarf = dwarf_begin(fd, DWARF_C_READ);
+	info->dwarf = file->type == ET_REL ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) :
+					     dwarf_begin(fd, DWARF_C_READ);
 	if (info->dwarf) {
 		elf_cntl(dwarf_getelf(info->dwarf), ELF_C_FDDONE);
 		index_units(info);
@@ -213,7 +215,8 @@ void debuginfo__free(struct debuginfo *info)
 	vec__for_each(unit, &info->units)
 		spans__exit(&(*unit)->functions);
 	hash__for_each(struct table_entry, entry, &info->tables)
-		line_table__exit(entry->table);
+		if (entry->table)
+			line_table__exit(entry->table);
 	hash__exit(&info->tables);
 	vec__for_each(sub, &info->subprograms)
 		spans__exit(&(*sub)->scopes);
@@ -237,6 +240,8 @@ static void read_functions(struct debuginfo *info, struct unit *unit)
 		info->split_missing = true;
 	else
 		find_functions(info, unit, type == DW_UT_skeleton ? &split : &unit->die, 0);
+	if (type == DW_UT_skeleton && split.addr)
+		((struct table_entry *)hash__get(&info->tables, &split.cu))->skeleton = unit;
 	spans__seal(&unit->functions);
 }
 
@@ -276,6 +281,8 @@ static struct line_table *table_of(struct debuginfo *info, Dwarf_Die *unit)
 	Dwarf_Attribute attr;
 	Dwarf_Word offset;
 
+	if (entry->skeleton)
+		return table_of(info, &entry->skeleton->die);
 	if (entry->table)
 		return entry->table;
 	entry->table = arena__new(&info->memory, struct line_table);
@@ -306,7 +313,7 @@ bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret)
 	if (!row || row->end)
 		return false;
 	*ret = (struct source_line){ line_table__file(table, row->file), row->line,
-				     row->discriminator };
+				     row->discriminator, row->column };
 	return true;
 }
 
@@ -314,17 +321,14 @@ const char *debuginfo__file(struct debuginfo *info, const struct scope *scope)
 {
 	Dwarf_Die die = scope->caller ? ((const struct inlined_call *)scope)->die :
 					((const struct subprogram *)scope)->die;
-	Dwarf_Die unit, skeleton = {};
 	Dwarf_Attribute attr;
 	Dwarf_Word index;
-	u8 type;
+	Dwarf_Die unit;
 
 	if (dwarf_formudata(dwarf_attr_integrate(&die, DW_AT_decl_file, &attr), &index) ||
-	    dwarf_cu_info(attr.cu, NULL, &type, &unit, &skeleton, NULL, NULL, NULL))
+	    !dwarf_cu_die(attr.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL))
 		return NULL;
-	return line_table__file(
-		table_of(info, type == DW_UT_split_compile && skeleton.addr ? &skeleton : &unit),
-		index);
+	return line_table__file(table_of(info, &unit), index);
 }
 
 const char *debuginfo__producer(struct debuginfo *info, u64 vaddr)

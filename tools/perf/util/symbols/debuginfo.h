@@ -36,7 +36,7 @@ struct function {
 struct source_line {
 	const char *file;
 	u32 line; /* 0 for code that belongs to no line */
-	u32 discriminator;
+	u32 discriminator, column;
 };
 
 /* The error does not name the file. */

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "util/base/path.h"
 
@@ -57,6 +58,15 @@ static enum cpu_arch arch_of(const GElf_Ehdr *header)
 									       CPU_ARCH_OTHER;
 }
 
+/* A module is relocated in memory, which must then be writable. */
+static bool is_relocatable(int fd)
+{
+	Elf64_Half type;
+
+	return pread(fd, &type, sizeof(type), offsetof(Elf64_Ehdr, e_type)) == sizeof(type) &&
+	       type == ET_REL;
+}
+
 struct brbe_err *elf_file__open(const char *path, struct elf_file **ret)
 {
 	struct elf_file *file __cleanup(elf_file__freep) = xcalloc(1, sizeof(*file));
@@ -71,7 +81,8 @@ struct brbe_err *elf_file__open(const char *path, struct elf_file **ret)
 	if (fd < 0)
 		return brbe_err__errno("cannot open");
 	elf_version(EV_CURRENT);
-	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	file->elf =
+		elf_begin(fd, is_relocatable(fd) ? ELF_C_READ_MMAP_PRIVATE : ELF_C_READ_MMAP, NULL);
 	if (!file->elf || !gelf_getehdr(file->elf, &header))
 		return brbe_err__new("not an ELF file");
 	file->image = (const u8 *)elf_rawfile(file->elf, &file->size);

@@ -5,6 +5,7 @@
 #include <elf.h>
 
 #include "util/base/path.h"
+#include "util/symbols/module.h"
 
 #define PAGE 4096
 
@@ -98,20 +99,10 @@ const char *kallsyms__path(const struct kallsyms *kallsyms)
 	return kallsyms->path;
 }
 
-/* "/lib/modules/6.12/snd-pcm.ko.xz" and "[snd_pcm]" are both snd_pcm. */
-static const char *module_name(struct kallsyms *kallsyms, const char *path)
-{
-	const char *base = path__base(path) + (*path == '[');
-	char *name __autofree = xstrndup(base, strcspn(base, ".]"));
-
-	for (char *dash; (dash = strchr(name, '-'));)
-		*dash = '_';
-	return strpool__add(&kallsyms->names, name);
-}
-
 void kallsyms__list(struct kallsyms *kallsyms, const char *module, struct symbols *ret)
 {
-	const char *name = module ? module_name(kallsyms, module) : NULL;
+	char *own __autofree = module ? module__name(module) : NULL;
+	const char *name = strpool__add(&kallsyms->names, own);
 	const struct module *found = hash__find(&kallsyms->modules, &name);
 
 	if (!found)

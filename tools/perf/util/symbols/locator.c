@@ -9,6 +9,7 @@
 #include "util/base/parse.h"
 #include "util/base/path.h"
 #include "util/symbols/folder-index.h"
+#include "util/symbols/module.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -82,6 +83,12 @@ static bool has_given_name(const struct locator *locator, const struct object *o
 
 	if (object->kind == OBJECT_KERNEL)
 		return str__starts_with(path__base(path), "vmlinux");
+	if (object->kind == OBJECT_MODULE) {
+		char *given __autofree = module__name(path),
+			    *recorded __autofree = module__name(object->path);
+
+		return locator->given->type == ET_REL && !strcmp(given, recorded);
+	}
 	return object->kind == OBJECT_FILE &&
 	       (!strcmp(path__base(path), path__base(object->path)) ||
 		path__same_file(path, object->path));
@@ -159,6 +166,33 @@ static void list_kernels(const struct locator *locator, const struct object *obj
 	}
 }
 
+/* perf names a module by its path if it has found one, and else as [name]. */
+static void list_modules(const struct locator *locator, const struct object *object,
+			 struct strlist *list)
+{
+	char *name __autofree = module__name(object->path);
+	char *dir __autofree = locator->paths.vmlinux ? path__dir(locator->paths.vmlinux) : NULL;
+	const char *folders[] = { *locator->root ? locator->root : NULL, dir };
+	const char *suffix = strstr(path__base(object->path), ".ko");
+
+	/* Without a build id, nothing says that this machine's module is the right one. */
+	if (suffix && (object->build_id.size || *locator->root)) {
+		int len = (int)(suffix - object->path);
+
+		add_path(list, "%s%.*s.ko", locator->root, len, object->path);
+		add_path(list, "%s" DEBUG_ROOT "%.*s.ko", locator->root, len, object->path);
+	}
+	add_cached(locator, list, &object->build_id, "/elf");
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		if (!folders[i])
+			continue;
+		add_path(list, "%s/%s.ko", folders[i], name);
+		add_path(list, "%s/%s.ko", folders[i], name);
+		for (char *c = *vec__last(&list->all) + strlen(folders[i]); (c = strchr(c, '_'));)
+			*c = '-';
+	}
+}
+
 /* The likeliest place comes first: a wrong file there is worth a message. */
 static void list_code(const struct locator *locator, const struct object *object,
 		      struct strlist *list)
@@ -167,6 +201,8 @@ static void list_code(const struct locator *locator, const struct object *object
 		add_path(list, "%s", locator->given->path);
 	if (object->kind == OBJECT_KERNEL) {
 		list_kernels(locator, object, list);
+	} else if (object->kind == OBJECT_MODULE) {
+		list_modules(locator, object, list);
 	} else if (object->kind == OBJECT_MEMORY) {
 		add_cached(locator, list, &object->build_id, "/vdso");
 	} else {
@@ -206,6 +242,9 @@ static struct brbe_err *check(const struct elf_file *file, const struct object *
 		return brbe_err__new(
 			"%s: is for another architecture; give a copy of the recorded machine's files with --symfs",
 			file->path);
+	if (object->kind == OBJECT_MODULE && file->type != ET_REL)
+		return brbe_err__new("%s: is not a kernel module; name the .ko file with --binary",
+				     file->path);
 	if (object->kind != OBJECT_KERNEL && !elf_file__has_code(file))
 		return brbe_err__new("%s: holds no code; name the linked binary with --binary",
 				     file->path);
@@ -238,6 +277,10 @@ struct brbe_err *locator__code(struct locator *locator, const struct object *obj
 		return NULL;
 	if (first)
 		return TAKE(first);
+	if (object->kind == OBJECT_MODULE)
+		return brbe_err__new(
+			"%s: no symbols for this module; give --kallsyms, or its unpacked .ko file with --binary or --symfs",
+			object->path);
 	if (object->kind == OBJECT_KERNEL)
 		return brbe_err__new("%s: no symbols for this kernel; give --vmlinux or --kallsyms",
 				     object->path);
@@ -274,6 +317,8 @@ struct elf_file *locator__debug(const struct locator *locator, const struct obje
 	add_cached(locator, &list, &code->build_id, "/elf");
 	add_path(&list, "%s.debug", code->path);
 	add_path(&list, "%s" DEBUG_ROOT "%s.debug", locator->root, object->path);
+	if (object->kind == OBJECT_MODULE)
+		add_path(&list, "%s" DEBUG_ROOT "%s", locator->root, object->path);
 	if (link) {
 		add_path(&list, "%s/%s", dir, link);
 		add_path(&list, "%s/.debug/%s", dir, link);

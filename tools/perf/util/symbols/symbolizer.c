@@ -2,6 +2,7 @@
 #include "util/symbols/symbolizer.h"
 
 #include "util/base/path.h"
+#include "util/symbols/module.h"
 
 #define WARNINGS_MAX 6
 
@@ -80,26 +81,37 @@ static struct brbe_err *anchor_kernel(struct binary *binary)
 	return NULL;
 }
 
+static void link_module(struct binary *binary, struct kallsyms *kallsyms)
+{
+	struct symbols loaded __cleanup(vec__exit) = {};
+
+	if (kallsyms)
+		kallsyms__list(kallsyms, binary->object->path, &loaded);
+	binary->base = MODULE_BASE;
+	module__link(binary->code, &loaded, binary->object->module_start);
+	if (binary->debug && binary->debug->type == ET_REL)
+		module__link(binary->debug, &loaded, binary->object->module_start);
+}
+
 static struct brbe_err *find_files(struct symbolizer *symbolizer, struct binary *binary)
 {
 	const struct object *object = binary->object;
-	struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+	struct brbe_err *err __cleanup(brbe_err__freep) =
+		locator__code(symbolizer->locator, object, &binary->code);
+	struct kallsyms *kallsyms = NULL;
 
-	if (object->kind == OBJECT_MODULE) {
-		binary->base = object->module_start;
-		binary->kallsyms = find_kallsyms(symbolizer);
-		return binary->kallsyms ?
-			       NULL :
-			       brbe_err__new("%s: no symbols for this module; give --kallsyms",
-					     object->path);
-	}
-	err = locator__code(symbolizer->locator, object, &binary->code);
-	if (err && object->kind == OBJECT_KERNEL)
-		binary->kallsyms = find_kallsyms(symbolizer);
-	if (err && !binary->kallsyms)
+	if (object->kind == OBJECT_MODULE || (err && object->kind == OBJECT_KERNEL))
+		kallsyms = find_kallsyms(symbolizer);
+	if (err && !kallsyms)
 		return TAKE(err);
-	if (binary->code && !elf_file__has_dwarf(binary->code))
+	if (err) {
+		binary->kallsyms = kallsyms;
+		binary->base = object->module_start;
+	} else if (!elf_file__has_dwarf(binary->code)) {
 		binary->debug = locator__debug(symbolizer->locator, object, binary->code);
+	}
+	if (!err && object->kind == OBJECT_MODULE)
+		link_module(binary, kallsyms);
 	return anchor_kernel(binary);
 }
 
