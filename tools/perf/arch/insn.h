@@ -22,6 +22,8 @@ struct insn {
 };
 
 struct insn arm64_insn__decode(u32 word);
+/* A call, a condition, or a store off the stack: what a compiler cannot run on speculation. */
+bool arm64_insn__stays_put(u32 word);
 /* For 32-bit and 64-bit code. size is how many bytes may be read. */
 struct insn x86_insn__decode(const u8 *code, size_t size);
 

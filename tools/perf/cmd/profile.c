@@ -67,7 +67,11 @@ static struct brbe_err *write_given(struct job *job, const char *path)
 /* Binaries of one name are told apart by a number. */
 static const char *name_in_folder(struct job *job, const char *folder, const struct object *object)
 {
-	const char *name = object->kind == OBJECT_KERNEL ? "vmlinux" : path__base(object->path);
+	const struct binary *binary = symbolizer__binary(job->session->symbolizer, object);
+	const char *name = object->kind == OBJECT_KERNEL ?
+				   "vmlinux" :
+				   path__base(object->kind == OBJECT_MODULE ? binary->code->path :
+									      object->path);
 	const char *suffix = job->opts.format->suffix;
 	char *path = xasprintf("%s/%s.%s", folder, name, suffix);
 

@@ -49,6 +49,17 @@ struct insn arm64_insn__decode(u32 word)
 	return (struct insn){};
 }
 
+bool arm64_insn__stays_put(u32 word)
+{
+	enum branch_type type = arm64_insn__decode(word).type;
+	/* "Loads and Stores" with bit 22 clear, but for loads of literals and LDRSx to 64 bits. */
+	bool store = (word & 0x0a400000) == 0x08000000 && (word & 0x3b000000) != 0x18000000 &&
+		     (word & 0x3c800000) != 0x38800000;
+
+	return type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND ||
+	       (store && (word >> 5 & 31) != 31);
+}
+
 /* [bti c]; adrp x16, PAGE; ldr x17, [x16, #OFFSET]; add; [autia1716]; br x17; [nop] */
 u64 arm64_plt__slot(const u8 *code, size_t size, u64 vaddr, size_t *ret_len)
 {

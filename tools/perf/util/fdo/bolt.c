@@ -161,6 +161,17 @@ static struct brbe_err *write_bolt(struct profile *profile, struct out *out)
 	return NULL;
 }
 
+static struct brbe_err *check(const struct profile *profile)
+{
+	const struct elf_file *code = profile->coverage.binary->code;
+
+	return code->type != ET_REL ?
+		       NULL :
+		       brbe_err__new(
+			       "%s: is a kernel module, which BOLT cannot rewrite; use --format llvm-ext or gcc",
+			       code->path);
+}
+
 static char *advise(const struct profile *profile, const char *path)
 {
 	const struct elf_file *code = profile->coverage.binary->code;
@@ -177,6 +188,7 @@ static char *advise(const struct profile *profile, const char *path)
 const struct format format_bolt = {
 	.name = "bolt",
 	.suffix = "fdata",
+	.check = check,
 	.write = write_bolt,
 	.advise = advise,
 };

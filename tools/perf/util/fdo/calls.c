@@ -44,6 +44,17 @@ static const char *name_outside(struct session *session, struct place place)
 	return symbol && symbol->vaddr == site.vaddr ? symbol->raw : NULL;
 }
 
+/* A module's veneer has no symbol, so the callee is where it was seen to go. */
+static const char *name_beyond_veneer(const struct coverage *coverage, struct session *session,
+				      u64 vaddr)
+{
+	const u64 size = 3ULL * ARM64_INSN_SIZE;
+
+	coverage__for_each_jump(jump, coverage, vaddr,
+				vaddr + size) return name_outside(session, jump->outside);
+	return NULL;
+}
+
 /* DWARF stands in where the symbol table was stripped. */
 static const char *name_without_symbol(struct binary *binary, const struct jump *jump)
 {
@@ -69,6 +80,9 @@ static void add_call(struct calls *calls, const struct coverage *coverage, struc
 
 	if (!jump->to) {
 		call.callee = call.from ? name_outside(session, jump->outside) : NULL;
+	} else if (!callee && coverage->binary->object->kind == OBJECT_MODULE) {
+		call.callee = name_beyond_veneer(coverage, session, jump->to);
+		call.to = 0;
 	} else if (!callee) {
 		call.callee = name_without_symbol(coverage->binary, jump);
 	} else if (callee->vaddr != jump->to) {

@@ -38,14 +38,28 @@ static void add_location(struct bytes *to, struct line_id id)
 	bytes__u32(to, id.offset << 16 | (id.discriminator & 0xffff));
 }
 
+/*
+ * GCC would give the count of "a && b()" to both blocks, and take a for always true. Without one,
+ * it works theirs out from the blocks around them.
+ */
+static bool is_written(const struct line_count *line)
+{
+	return !line->mixed || line->targets.nr;
+}
+
 static void add_instance(struct writer *w, const struct instance *instance)
 {
 	struct bytes *to = &w->functions;
+	u32 nr_lines = 0;
 
+	vec__for_each(line, &instance->lines)
+		nr_lines += is_written(*line);
 	bytes__u32(to, name_index(w, instance->name, instance->file));
-	bytes__u32(to, instance->lines.nr);
+	bytes__u32(to, nr_lines);
 	bytes__u32(to, instance->inlined.nr);
 	vec__for_each(line, &instance->lines) {
+		if (!is_written(*line))
+			continue;
 		add_location(to, (*line)->id);
 		bytes__u32(to, (*line)->targets.nr);
 		bytes__u64(to, weight__round((*line)->weight));

@@ -2,6 +2,10 @@
 #include "util/fdo/line-counts.h"
 
 #include "util/base/path.h"
+#include "util/fdo/approaches.h"
+#include "util/fdo/copies.h"
+
+#define GAP_MAX 8
 
 struct scope_entry {
 	const struct scope *key;
@@ -13,10 +17,20 @@ struct function_entry {
 	bool wanted;
 };
 
+/* A line that a call may be on. */
+struct guess {
+	struct instance *instance;
+	struct line_id id;
+	struct line_target target;
+	bool codeless; /* so no instruction has counted it */
+};
+
 struct builder {
 	struct profile *profile;
 	struct debuginfo *info;
 	struct hash scopes, functions;
+	struct traces traces;
+	VEC(struct guess) guesses;
 };
 
 static const char *name_of(const struct builder *b, const char *raw)
@@ -62,44 +76,47 @@ static struct instance *instance_of(struct builder *b, const struct scope *scope
 		site = line_id_of(b, scope->caller, scope->call_line, scope->call_discriminator);
 	}
 	entry = hash__get(&b->scopes, &scope);
-	entry->instance = line_profile__instance(&b->profile->lines, caller, name, site);
+	/* GCC has split a function, and inlined the part back in. */
+	if (caller && caller->name == name && !site.offset && dialect__is_gcc(b->profile->dialect))
+		entry->instance = caller;
+	else
+		entry->instance = line_profile__instance(&b->profile->lines, caller, name, site);
 	set_file(b, entry->instance, scope);
 	return entry->instance;
 }
 
-/* Where one instruction counts. */
-struct position {
-	struct instance *instance;
-	struct line_count *line;
-	u32 factor;
-};
+/* NULL for line 0, where the compiler has merged code of several lines. */
+static struct line_count *line_of(struct builder *b, const struct scope *scope, u32 line,
+				  u32 discriminator)
+{
+	struct instance *instance = line ? instance_of(b, scope) : NULL;
 
-static bool find_position(struct builder *b, struct function *function, u64 vaddr,
-			  struct position *ret)
+	return instance ? line_profile__line(&b->profile->lines, instance,
+					     line_id_of(b, scope, line, discriminator)) :
+			  NULL;
+}
+
+static void add_instruction(struct builder *b, struct function *function, u64 vaddr, u32 word)
 {
 	const struct scope *scope = debuginfo__scope(b->info, function, vaddr);
+	struct insn insn = arm64_insn__decode(word);
+	struct trace trace = { .vaddr = vaddr };
 	struct source_line at;
 
 	if (!debuginfo__line(b->info, vaddr, &at))
-		return false;
-	ret->instance = instance_of(b, scope);
-	if (!ret->instance)
-		return false;
-	ret->line = line_profile__line(&b->profile->lines, ret->instance,
-				       line_id_of(b, scope, at.line, at.discriminator));
-	ret->factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
-	return true;
-}
-
-static void add_instruction(struct builder *b, struct function *function, u64 vaddr)
-{
-	u64 weight = coverage__weight(&b->profile->coverage, vaddr);
-	struct position at;
-
-	if (!find_position(b, function, vaddr, &at))
 		return;
-	at.line->weight = MAX(at.line->weight, weight * at.factor);
-	instance__add_total(at.instance, weight__round(weight) * ARM64_INSN_SIZE);
+	instance__add_total(instance_of(b, scope),
+			    weight__round(coverage__weight(&b->profile->coverage, vaddr)) *
+				    ARM64_INSN_SIZE);
+	trace.line = line_of(b, scope, at.line, at.discriminator);
+	trace.column = at.column;
+	/* Without registers and small operands. The copy of a branch may test the opposite. */
+	trace.operation = insn.type != BRANCH_UNKNOWN ? insn.type : word >> 21 << 5;
+	trace.factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
+	/* GCC keeps the line of what it hoists out of a cold block. clang does not. */
+	trace.anchored = dialect__is_gcc(b->profile->dialect) && arm64_insn__stays_put(word);
+	if (trace.line)
+		vec__push(&b->traces.all, trace);
 }
 
 static bool is_wanted(const struct builder *b, const struct function *function)
@@ -126,32 +143,102 @@ static struct function *visit_function(struct builder *b, u64 vaddr)
 	for (size_t i = 0; entry->wanted && i < function->nr_ranges; i++) {
 		const struct addr_range *range = &function->ranges[i];
 		size_t size = 0;
+		const u8 *code =
+			elf_file__code(b->profile->coverage.binary->code, range->start, &size);
 
-		elf_file__code(b->profile->coverage.binary->code, range->start, &size);
-		for (u64 at = 0; at < MIN(size, range->end - range->start); at += ARM64_INSN_SIZE)
-			add_instruction(b, function, range->start + at);
+		size = MIN(size, range->end - range->start);
+		for (u64 at = 0; at + ARM64_INSN_SIZE <= size; at += ARM64_INSN_SIZE)
+			add_instruction(b, function, range->start + at, load_u32(code + at));
 	}
+	traces__settle(&b->traces, &b->profile->coverage, function);
 	return entry->wanted ? function : NULL;
+}
+
+/* How many lines after this one have no instruction. 0 if they are too many to guess among. */
+static u32 count_gap(const struct instance *instance, u32 offset)
+{
+	u32 next = UINT32_MAX;
+
+	vec__for_each(line, &instance->lines)
+		if ((*line)->id.offset > offset)
+			next = MIN(next, (*line)->id.offset);
+	vec__for_each(inlined, &instance->inlined)
+		if ((*inlined)->site.offset > offset)
+			next = MIN(next, (*inlined)->site.offset);
+	return next - offset - 1 <= GAP_MAX ? next - offset - 1 : 0;
+}
+
+/*
+ * An indirect call that stands for those of several lines has none. Each way to it comes from
+ * the line that set up the arguments, or from a condition just above a line that has no code left.
+ */
+static void guess_lines(struct builder *b, struct function *function, const struct call *call,
+			const char *callee)
+{
+	const struct coverage *coverage = &b->profile->coverage;
+	u64 all = coverage__weight(coverage, call->from);
+	struct approaches approaches __cleanup(vec__exit) = {};
+
+	approaches__find(&approaches, coverage, function, call->from);
+	vec__for_each(way, &approaches.all) {
+		const struct scope *scope = debuginfo__scope(b->info, function, way->vaddr);
+		struct guess guess = {
+			.instance = instance_of(b, scope),
+			.id = line_id_of(b, scope, way->line.line, way->line.discriminator),
+			.target = { callee,
+				    (unsigned __int128)call->weight * way->weight / (all ?: 1) },
+		};
+
+		if (!guess.instance || !guess.target.weight)
+			continue;
+		if (binary__insn(coverage->binary, way->vaddr).type != BRANCH_COND) {
+			vec__push(&b->guesses, guess);
+			continue;
+		}
+		/* clang looks for targets only where it has an indirect call. */
+		for (u32 nr = count_gap(guess.instance, guess.id.offset); nr; nr--) {
+			guess.id = (struct line_id){ guess.id.offset + 1, 0 };
+			guess.codeless = true;
+			vec__push(&b->guesses, guess);
+		}
+	}
+}
+
+static void add_guesses(struct builder *b)
+{
+	vec__for_each(guess, &b->guesses) {
+		struct line_count *line =
+			line_profile__line(&b->profile->lines, guess->instance, guess->id);
+
+		line->weight += guess->codeless ? guess->target.weight : 0;
+		line_count__add_target(line, guess->target.callee, guess->target.weight);
+	}
 }
 
 static void add_call(struct builder *b, const struct call *call)
 {
-	struct function *callee = call->through_stub ? NULL : visit_function(b, call->to);
+	struct function *function = call->through_stub ? NULL : visit_function(b, call->to);
+	struct instance *callee = function ? instance_of(b, &function->scope) : NULL;
 	struct function *caller = visit_function(b, call->from);
-	struct instance *instance = callee ? instance_of(b, &callee->scope) : NULL;
-	struct position at;
+	struct line_count *line;
+	struct source_line at;
+	const char *name;
 
 	if (name__is_part(call->callee))
 		return;
-	if (instance)
-		instance->head += call->weight;
+	if (callee)
+		callee->head += call->weight;
 	/* GCC takes any target for that of an indirect call. */
 	if (call->direct && dialect__is_gcc(b->profile->dialect))
 		return;
-	if (caller && find_position(b, caller, call->from, &at))
-		line_count__add_target(at.line,
-				       instance ? instance->name : name_of(b, call->callee),
-				       call->weight);
+	if (!caller || !debuginfo__line(b->info, call->from, &at))
+		return;
+	name = callee ? callee->name : name_of(b, call->callee);
+	line = line_of(b, debuginfo__scope(b->info, caller, call->from), at.line, at.discriminator);
+	if (line)
+		line_count__add_target(line, name, call->weight);
+	else if (!call->direct)
+		guess_lines(b, caller, call, name);
 }
 
 void line_counts__add(struct profile *profile)
@@ -167,6 +254,9 @@ void line_counts__add(struct profile *profile)
 			visit_function(&b, steps[i].vaddr);
 	vec__for_each(call, &profile->calls.all)
 		add_call(&b, call);
+	add_guesses(&b);
+	vec__exit(&b.guesses);
+	vec__exit(&b.traces);
 	hash__exit(&b.scopes);
 	hash__exit(&b.functions);
 }

@@ -23,6 +23,7 @@ struct line_target {
 struct line_count {
 	struct line_id id;
 	u64 weight;
+	bool mixed; /* for GCC: it has blocks that ran far less often than that */
 	VEC(struct line_target) targets; /* heaviest first */
 };
 

@@ -119,6 +119,20 @@ static struct brbe_err *why_empty(const struct profile *profile)
 		path);
 }
 
+/* A compiler's lines count from that of the function, which -gline-tables-only alone leaves out. */
+static bool has_line(const struct profile *profile, struct debuginfo *info, u64 vaddr)
+{
+	const struct function *function;
+	struct source_line line;
+
+	if (!debuginfo__line(info, vaddr, &line))
+		return false;
+	if (profile->format->reader == READER_TOOL)
+		return true;
+	function = debuginfo__function(info, vaddr);
+	return function && (function->scope.decl_line || profile->lines.probes);
+}
+
 static void count_run(struct profile *profile)
 {
 	struct debuginfo *info = binary__debuginfo(profile->coverage.binary);
@@ -126,15 +140,12 @@ static void count_run(struct profile *profile)
 
 	for (size_t i = 0; i + 1 < profile->coverage.steps.nr; i++) {
 		u64 count = weight__round(steps[i].weight);
-		struct source_line line;
 
 		for (u64 at = steps[i].vaddr; count && at < steps[i + 1].vaddr;
 		     at += ARM64_INSN_SIZE) {
 			profile->nr_run += count;
-			if (info && debuginfo__line(info, at, &line) &&
-			    (profile->format->reader == READER_TOOL ||
-			     debuginfo__function(info, at)))
-				profile->nr_run_with_lines += count;
+			profile->nr_run_with_lines +=
+				info && has_line(profile, info, at) ? count : 0;
 		}
 	}
 }
@@ -211,11 +222,11 @@ struct brbe_err *profile__init(struct profile *profile, const struct profile_opt
 		TRY(opts->format->check(profile));
 	hot_symbols__init(&profile->hot, coverage, session);
 	calls__init(&profile->calls, coverage, session);
-	count_run(profile);
 	if (reader == READER_GCC)
 		TRY(count_for_gcc(profile, opts));
 	else if (reader == READER_CLANG)
 		TRY(count_for_clang(profile));
+	count_run(profile);
 	line_profile__sort(&profile->lines);
 	if (reader == READER_TOOL)
 		profile->nr_functions = profile->hot.all.nr;

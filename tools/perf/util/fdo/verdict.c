@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/fdo/verdict.h"
 
+#define LINES_ENOUGH_PERCENT 75
+
 #define add_line(lines, ...) vec__push(&(lines)->all, xasprintf(__VA_ARGS__))
 
 static void add_ranges(struct strlist *lines, const struct coverage *coverage)
@@ -30,6 +32,9 @@ static void add_lines(struct strlist *lines, const struct profile *profile)
 		remark = profile->nr_run_with_lines ? "" : "; symbols are enough for this format";
 	else if (debuginfo__lacks_split_units(info))
 		remark = "; some .dwo files were not found";
+	else if (percent(profile->nr_run_with_lines, profile->nr_run) < LINES_ENOUGH_PERCENT)
+		remark =
+			"; build with -g, or clang's -gline-tables-only -fdebug-info-for-profiling";
 	add_line(lines, "  lines     known for %.1f%% of the instructions that ran%s",
 		 percent(profile->nr_run_with_lines, profile->nr_run), remark);
 }
@@ -53,4 +58,8 @@ void verdict__add(struct strlist *lines, const struct profile *profile, const st
 			 coverage->nr_records >= RECORDS_ENOUGH ? "enough" : "too few",
 			 RECORDS_ENOUGH);
 	add_line(lines, "  next      %s", advice);
+	if (coverage->binary->object->kind != OBJECT_FILE && profile->format->reader != READER_TOOL)
+		add_line(
+			lines,
+			"            the kernel's make takes them in KCFLAGS, with the file's full path");
 }

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/fdo/copies.h"
+
+struct block {
+	u64 start;
+	const struct trace *group; /* the last that had an instruction here */
+};
+
+struct blocks {
+	const struct coverage *coverage;
+	VEC(struct block) all; /* by address */
+};
+
+static int by_start(const void *left, const void *right)
+{
+	return CMP(((const struct block *)left)->start, ((const struct block *)right)->start);
+}
+
+static void split_at(struct blocks *blocks, u64 vaddr)
+{
+	vec__push(&blocks->all, (struct block){ .start = vaddr });
+}
+
+/* Only branches that were taken split a block. A start that is listed twice does no harm. */
+static void find_blocks(struct blocks *blocks, const struct function *function)
+{
+	for (size_t i = 0; i < function->nr_ranges; i++) {
+		const struct addr_range *range = &function->ranges[i];
+
+		split_at(blocks, range->start);
+		split_at(blocks, range->end);
+		coverage__for_each_jump(jump, blocks->coverage, range->start, range->end)
+		{
+			if (jump->type == BRANCH_CALL || jump->type == BRANCH_IND_CALL)
+				continue;
+			split_at(blocks, jump->from + ARM64_INSN_SIZE);
+			if (jump->type != BRANCH_RET)
+				split_at(blocks, jump->to);
+		}
+	}
+	split_at(blocks, 0);
+	split_at(blocks, U64_MAX);
+	vec__sort(&blocks->all, by_start);
+}
+
+static struct block *block_at(const struct blocks *blocks, u64 vaddr)
+{
+	return &blocks->all
+			.items[vec__count_upto(&blocks->all, start, MIN(vaddr, U64_MAX - 1)) - 1];
+}
+
+/* The weight that passes from the block straight into another of its group. */
+static u64 weight_within(const struct blocks *blocks, const struct block *block)
+{
+	u64 end = block[1].start, last = end - ARM64_INSN_SIZE, weight = 0;
+
+	if (block_at(blocks, end)->group == block->group)
+		weight = coverage__fall(blocks->coverage, last);
+	coverage__for_each_jump(jump, blocks->coverage, last, end)
+	{
+		const struct block *to = block_at(blocks, jump->to);
+
+		if (to != block && to->group == block->group)
+			weight += jump->weight;
+	}
+	return weight;
+}
+
+/* Like instructions that follow each other, such as the comparisons of a switch, are no copies. */
+static u64 weigh_group(const struct blocks *blocks, const struct trace *first,
+		       const struct trace *end)
+{
+	const struct block *previous = NULL;
+	u64 sum = 0, most = 0, within = 0;
+
+	if (first + 1 == end)
+		return coverage__weight(blocks->coverage, first->vaddr) * first->factor;
+	for (const struct trace *trace = first; trace < end; trace++)
+		block_at(blocks, trace->vaddr)->group = first;
+	for (const struct trace *trace = first; trace < end; trace++) {
+		const struct block *block = block_at(blocks, trace->vaddr);
+		u64 weight = coverage__weight(blocks->coverage, trace->vaddr) * trace->factor;
+
+		most = MAX(most, weight);
+		if (block != previous) {
+			sum += weight;
+			within += weight_within(blocks, block) * trace->factor;
+		}
+		previous = block;
+	}
+	return MAX(most, sum - MIN(sum, within));
+}
+
+static int by_likeness(const struct trace *a, const struct trace *b)
+{
+	return CMP(a->line, b->line)		     ?:
+		       CMP(b->anchored, a->anchored) ?:
+		       CMP(a->column, b->column)     ?:
+						       CMP(a->operation, b->operation);
+}
+
+static int by_line(const void *left, const void *right)
+{
+	const struct trace *a = left, *b = right;
+
+	return by_likeness(a, b) ?: CMP(a->vaddr, b->vaddr);
+}
+
+/* Of the traces from first on that are at one place in a line. Returns where they end. */
+static const struct trace *weigh_column(const struct blocks *blocks, const struct trace *first,
+					const struct trace *end, u64 *ret)
+{
+	const struct trace *at = first;
+
+	*ret = 0;
+	while (at < end && at->line == first->line && at->anchored == first->anchored &&
+	       at->column == first->column) {
+		const struct trace *group = at;
+		u64 weight;
+
+		while (at < end && !by_likeness(group, at))
+			at++;
+		weight = weigh_group(blocks, group, at);
+		*ret = MAX(*ret, weight);
+	}
+	return at;
+}
+
+/* Returns where the line's traces end. */
+static const struct trace *settle_line(const struct blocks *blocks, const struct trace *first,
+				       const struct trace *end)
+{
+	const struct trace *at = first;
+	u64 most = 0, least = U64_MAX, weight;
+
+	while (at < end && at->line == first->line && at->anchored == first->anchored) {
+		at = weigh_column(blocks, at, end, &weight);
+		most = MAX(most, weight);
+		least = weight ? MIN(least, weight) : least;
+	}
+	first->line->weight += most;
+	first->line->mixed |= least < most / 2;
+	while (at < end && at->line == first->line)
+		at++;
+	return at;
+}
+
+void traces__settle(struct traces *traces, const struct coverage *coverage,
+		    const struct function *function)
+{
+	struct blocks blocks = { .coverage = coverage };
+	const struct trace *all = traces->all.items;
+
+	if (!traces->all.nr)
+		return;
+	find_blocks(&blocks, function);
+	vec__sort(&traces->all, by_line);
+	for (const struct trace *at = all; at < all + traces->all.nr;)
+		at = settle_line(&blocks, at, all + traces->all.nr);
+	vec__exit(&blocks.all);
+	traces->all.nr = 0;
+}

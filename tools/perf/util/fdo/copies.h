@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How often a source line ran, from the instructions that the compiler made of it.
+ *
+ * Its instructions run one after another, so their counts must not add up. But the compiler also
+ * copies code, into the paths that it threads, the tails that it duplicates and the loops that it
+ * versions, and the counts of copies must.
+ */
+#ifndef BRBE_FDO_COPIES_H
+#define BRBE_FDO_COPIES_H
+
+#include "util/fdo/line-profile.h"
+#include "util/flow/coverage.h"
+
+/* An instruction of a line. Two can be copies if they are alike in all but their address. */
+struct trace {
+	struct line_count *line;
+	u32 column, operation;
+	u32 factor; /* see struct discriminator */
+	u64 vaddr;
+	bool anchored; /* it cannot have been moved. If a line has such, only they count */
+};
+
+struct traces {
+	VEC(struct trace) all;
+};
+
+/* Takes one function's traces, adds to the weights of their lines, and leaves the list empty. */
+void traces__settle(struct traces *traces, const struct coverage *coverage,
+		    const struct function *function);
+
+#endif
