@@ -48,9 +48,9 @@ has_true_lines()
 	contains "$stderr" "known for 0.0% of the instructions that ran; build with -g"
 }
 
-@test "the copies of a line add up, and line 0 is left out" {
+@test "gcc gets the sum of a line's copies, and no count for a line whose parts disagree" {
 	cat >copies.c <<'C'
-static volatile int sink;
+volatile int sink;
 int main(void)
 {
 	for (int i = 0; i < 1000; i++) {
@@ -62,21 +62,20 @@ int main(void)
 			sink = 2;
 		}
 #line 30
-		sink = i < 10 ? sink : i < 20 ? sink : 0;
+		if (i < 10 && sink == 5)
+			sink = 0;
 	}
 	return 0;
 }
 C
-	clang_arm -O0 -g copies.c -o copies
+	gcc_arm -O0 -g copies.c -o copies
 	emulate 0 --exact -- ./copies
-	profile copies
-	contains "$text" $'\n 18: 1000\n'
-	contains "$text" $'\n 28: 1000\n'
-	build calc
-	emulate 0 --exact -- ./calc 10
-	contains "$(llvm-dwarfdump --debug-line calc | awk '$2 == 0 { print "line 0" }')" "line 0"
-	profile calc
-	same "$(grep -cE '^ +65[0-9]{3}: [0-9]' <<<"$text")" 0
+	perf-brbe profile --binary copies --format gcc --gcc-version 12 -o out.afdo
+	# A position is its discriminator, its line after main's, no targets, and its count.
+	bytes=$(od -An -v -tx1 out.afdo | tr -d '\n')
+	contains "$bytes" " 00 00 12 00 00 00 00 00 e8 03 00 00"
+	contains "$bytes" " 00 00 1d 00 00 00 00 00 00 00 00 00"
+	[[ $bytes != *" 00 00 1c 00 00 00 00 00"* ]]
 }
 
 @test "LTO builds give the same profile" {

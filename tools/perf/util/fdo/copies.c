@@ -11,6 +11,17 @@ struct blocks {
 	VEC(struct block) all; /* by address */
 };
 
+struct trace trace__new(struct line_count *line, u32 column, u32 factor, u64 vaddr, u32 word)
+{
+	enum branch_type type = arm64_insn__decode(word).type;
+	/* Without registers and small operands. The copy of a branch may test the opposite. */
+	u32 operation = type != BRANCH_UNKNOWN ? type : word >> 21 << 5;
+
+	return (struct trace){
+		line, column, operation, factor, vaddr, arm64_insn__stays_put(word)
+	};
+}
+
 static int by_start(const void *left, const void *right)
 {
 	return CMP(((const struct block *)left)->start, ((const struct block *)right)->start);

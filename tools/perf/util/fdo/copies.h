@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How often a source line ran, from the instructions that the compiler made of it.
+ * How often a source line ran, from the instructions that GCC made of it.
  *
- * Its instructions run one after another, so their counts must not add up. But the compiler also
+ * Its instructions run one after another, so their counts must not add up. But GCC also
  * copies code, into the paths that it threads, the tails that it duplicates and the loops that it
  * versions, and the counts of copies must.
  */
@@ -25,6 +25,8 @@ struct traces {
 	VEC(struct trace) all;
 };
 
+/* word is the instruction. */
+struct trace trace__new(struct line_count *line, u32 column, u32 factor, u64 vaddr, u32 word);
 /* Takes one function's traces, adds to the weights of their lines, and leaves the list empty. */
 void traces__settle(struct traces *traces, const struct coverage *coverage,
 		    const struct function *function);

@@ -85,11 +85,11 @@ static struct instance *instance_of(struct builder *b, const struct scope *scope
 	return entry->instance;
 }
 
-/* NULL for line 0, where the compiler has merged code of several lines. */
+/* NULL if a frame has no name. */
 static struct line_count *line_of(struct builder *b, const struct scope *scope, u32 line,
 				  u32 discriminator)
 {
-	struct instance *instance = line ? instance_of(b, scope) : NULL;
+	struct instance *instance = instance_of(b, scope);
 
 	return instance ? line_profile__line(&b->profile->lines, instance,
 					     line_id_of(b, scope, line, discriminator)) :
@@ -99,24 +99,24 @@ static struct line_count *line_of(struct builder *b, const struct scope *scope, 
 static void add_instruction(struct builder *b, struct function *function, u64 vaddr, u32 word)
 {
 	const struct scope *scope = debuginfo__scope(b->info, function, vaddr);
-	struct insn insn = arm64_insn__decode(word);
-	struct trace trace = { .vaddr = vaddr };
+	u64 weight = coverage__weight(&b->profile->coverage, vaddr);
+	struct line_count *line;
 	struct source_line at;
+	u32 factor;
 
 	if (!debuginfo__line(b->info, vaddr, &at))
 		return;
-	instance__add_total(instance_of(b, scope),
-			    weight__round(coverage__weight(&b->profile->coverage, vaddr)) *
-				    ARM64_INSN_SIZE);
-	trace.line = line_of(b, scope, at.line, at.discriminator);
-	trace.column = at.column;
-	/* Without registers and small operands. The copy of a branch may test the opposite. */
-	trace.operation = insn.type != BRANCH_UNKNOWN ? insn.type : word >> 21 << 5;
-	trace.factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
-	/* GCC keeps the line of what it hoists out of a cold block. clang does not. */
-	trace.anchored = dialect__is_gcc(b->profile->dialect) && arm64_insn__stays_put(word);
-	if (trace.line)
-		vec__push(&b->traces.all, trace);
+	line = line_of(b, scope, at.line, at.discriminator);
+	if (!line)
+		return;
+	instance__add_total(instance_of(b, scope), weight__round(weight) * ARM64_INSN_SIZE);
+	factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
+	/* clang drops the line of what it hoists, and its own inference evens out what it copies.
+	 */
+	if (dialect__is_gcc(b->profile->dialect))
+		vec__push(&b->traces.all, trace__new(line, at.column, factor, vaddr, word));
+	else
+		line->weight = MAX(line->weight, weight * factor);
 }
 
 static bool is_wanted(const struct builder *b, const struct function *function)
@@ -237,7 +237,7 @@ static void add_call(struct builder *b, const struct call *call)
 	line = line_of(b, debuginfo__scope(b->info, caller, call->from), at.line, at.discriminator);
 	if (line)
 		line_count__add_target(line, name, call->weight);
-	else if (!call->direct)
+	if (!at.line && !call->direct)
 		guess_lines(b, caller, call, name);
 }
 
