@@ -81,6 +81,8 @@ static struct brbe_err *run(struct invocation *inv)
 	     invocation__value(inv, OPT_LIMIT)))
 		return brbe_err__usage(
 			"--length, --branches and --limit shape the paths of --to or --type, as text or json");
+	if (calls_only && (asks || format > FORMAT_JSON))
+		return brbe_err__usage("--calls shortens the listing of samples, as text or json");
 	TRY(reading__init(&reading, inv));
 	if (format == FORMAT_TRACE)
 		TRY(history__write_trace(reading.session, inv->out));

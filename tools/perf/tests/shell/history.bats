@@ -112,6 +112,7 @@ call direct
 	run --separate-stderr perf-brbe history --to nowhere
 	contains "$stderr" "no recorded branch leads there"
 	refuses 2 "shape the paths of --to" history --length 3
+	refuses 2 "--calls shortens" history --calls --to leaf
 	refuses 2 "takes text, json, trace or folded" history --format svg
 }
 
