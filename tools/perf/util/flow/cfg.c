@@ -52,9 +52,10 @@ static struct brbe_err *read_insns(struct cfg *cfg)
 	const u8 *code = file ? elf_file__code(file, cfg->start, &size) : NULL;
 
 	if (!code)
-		return brbe_err__new("%s: its code is not at hand; give %s",
-				     cfg->routine->spot->name,
-				     cfg->binary->object->kind == OBJECT_KERNEL ? "--vmlinux" : "--binary or --symfs");
+		return brbe_err__new(
+			"%s: its code is not at hand; give %s", cfg->routine->spot->name,
+			cfg->binary->object->kind == OBJECT_KERNEL ? "--vmlinux" :
+								     "--binary or --symfs");
 	cfg->end = cfg->start + size_of(cfg, size);
 	if (file->arch != CPU_ARCH_ARM64)
 		TRY(brbe_err__prefix(disasm__new(file->machine, &disasm), file->path));
