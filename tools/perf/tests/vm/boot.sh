@@ -28,3 +28,4 @@ timeout 1200 "$vm/qemu/qemu-system-aarch64" -M "$machine" -smp 2 -m 1G "${firmwa
 	-drive "if=none,id=out,format=raw,file=$out/disk" -device virtio-blk-device,drive=out </dev/null
 tar -C "$out" -xf "$out/disk"
 rm "$out/disk"
+grep -q 'reboot: Power down' "$out/console"
