@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbols/sources.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "util/base/path.h"
@@ -11,7 +13,8 @@
 
 struct source_file {
 	const char *key;
-	char *text;	 /* NULL if it was not found */
+	char *text; /* mapped; NULL if it was not found, or is empty */
+	size_t size;
 	VEC(u32) starts; /* of its lines, and of one more */
 	bool newer;
 };
@@ -38,15 +41,20 @@ static char *find_file(const struct sources *sources, const struct binary *binar
 
 static void read_file(struct source_file *file, const char *path, const struct binary *binary)
 {
-	FILE *stream __cleanup(fclosep) = fopen(path, "re");
+	int fd __cleanup(closep) = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat st, built;
 	size_t size;
+	void *text;
 
-	if (!stream || fstat(fileno(stream), &st) || st.st_size > FILE_SIZE_MAX)
+	if (fd < 0 || fstat(fd, &st) || st.st_size > FILE_SIZE_MAX)
 		return;
+	size = st.st_size;
+	text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (text == MAP_FAILED)
+		return;
+	file->text = text;
+	file->size = size;
 	file->newer = !stat(binary->code->path, &built) && st.st_mtime > built.st_mtime;
-	file->text = xmalloc(st.st_size);
-	size = fread(file->text, 1, st.st_size, stream);
 	vec__push(&file->starts, 0);
 	for (size_t at = 0; at < size;) {
 		const char *end = memchr(file->text + at, '\n', size - at);
@@ -117,7 +125,8 @@ void sources__warn(const struct sources *sources, const struct diag *diag)
 void sources__exit(struct sources *sources)
 {
 	hash__for_each(struct source_file, file, &sources->files) {
-		free(file->text);
+		if (file->text)
+			munmap(file->text, file->size);
 		vec__exit(&file->starts);
 	}
 	hash__exit(&sources->files);
