@@ -6,7 +6,7 @@ O ?= build
 
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-PACKAGES := libdw libelf libzstd zlib capstone libtraceevent
+PACKAGES := libdw libelf libzstd zlib liblzma capstone libtraceevent
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(SRC) $(WARNINGS)

@@ -6,7 +6,7 @@ set -euo pipefail
 
 declare -A groups=(
 	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev
-		libcapstone-dev libtraceevent-dev"
+		liblzma-dev libcapstone-dev libtraceevent-dev"
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
 		graphviz chromium"
@@ -22,7 +22,8 @@ declare -A groups=(
 
 check()
 {
-	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib capstone libtraceevent 2>/dev/null &&
+	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib liblzma capstone \
+		libtraceevent 2>/dev/null &&
 		echo '#include <libiberty/demangle.h>' | ${CC:-cc} -E - >/dev/null 2>&1; then
 		return
 	fi

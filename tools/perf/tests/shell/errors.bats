@@ -14,7 +14,7 @@ load common
 			refuses 1 "perf.data: no such file; make a recording" $command
 			refuses 1 "empty: the file is empty; record again" $command -i empty
 			refuses 1 "text: not a perf.data file" $command -i text
-			refuses 1 "compressed with gzip" $command -i text.gz
+			refuses 1 "text.gz: not a perf.data file" $command -i text.gz
 			refuses 1 "this is an ELF binary" $command -i /bin/sh
 			refuses 1 "is a directory" $command -i .
 		}

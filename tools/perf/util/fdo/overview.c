@@ -30,7 +30,7 @@ static void add_recording(struct overview *overview, const struct recording *rec
 	overview->max_depth = MAX(overview->max_depth, rec->max_depth);
 	overview->first_time = MIN(overview->first_time, rec->first_time);
 	overview->last_time = MAX(overview->last_time, rec->last_time);
-	overview->pipe_mode |= rec->pipe_mode;
+	overview->pipe_mode |= rec->pipe_mode && !rec->from_text;
 	overview->compressed |= rec->compressed;
 	if (!overview->unfit)
 		overview->unfit = recording__need_paths(rec);

@@ -173,7 +173,7 @@ static struct moment moment_of(const struct machine *machine, const struct sampl
 
 const struct space *machine__space(const struct machine *machine, const struct sample *sample)
 {
-	s32 pid = sample->pid;
+	s32 pid = machine->rec->shared_space ? 0 : sample->pid;
 
 	/* Without pids in the samples, a recording of one process is still unambiguous. */
 	if (!sample__has(sample, PERF_SAMPLE_TID) && machine->spaces.nr == 1)

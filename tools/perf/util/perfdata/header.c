@@ -15,12 +15,10 @@ static struct brbe_err *foreign(const char *start, size_t len)
 		{ "PERFFILE", "a perf.data from before Linux 3.4; record again with a later perf" },
 		{ "\177ELF",
 		  "an ELF binary, not a perf.data; -i takes the recording, and --binary the program" },
-		{ "\3757zXZ",
-		  "compressed with xz, not a perf.data; pipe it in: xz -dc FILE | perf brbe COMMAND -i -" },
-		{ "\037\213",
-		  "compressed with gzip, not a perf.data; pipe it in: gzip -dc FILE | perf brbe COMMAND -i -" },
-		{ "\050\265\057\375",
-		  "compressed with zstd, not a perf.data; pipe it in: zstd -dc FILE | perf brbe COMMAND -i -" },
+		{ "BZh",
+		  "compressed with bzip2; pipe it in: bzip2 -dc FILE | perf brbe COMMAND -i -" },
+		{ "\377\376", "text in UTF-16; convert it: iconv -f UTF-16 -t UTF-8 FILE" },
+		{ "\376\377", "text in UTF-16; convert it: iconv -f UTF-16 -t UTF-8 FILE" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
@@ -28,7 +26,7 @@ static struct brbe_err *foreign(const char *start, size_t len)
 		    !memcmp(start, known[i].magic, strlen(known[i].magic)))
 			return brbe_err__new("this is %s", known[i].text);
 	return brbe_err__new(
-		"not a perf.data file (it does not start with PERFILE2); name the output of 'perf record' or 'perf brbe record'");
+		"not a perf.data file (it does not start with PERFILE2); name the output of 'perf record', 'perf brbe record' or 'perf script -F brstack'");
 }
 
 static struct brbe_err *header_cut(const struct recording *rec)
@@ -120,18 +118,24 @@ static struct brbe_err *read_file_mode(struct recording *rec, const struct file_
 	TRY(read_events(rec, header));
 	rec->data_start = header->data.offset;
 	if (header->data.size > size - rec->data_start) {
-		*damage = brbe_err__new(
-			"cut off at %llu bytes, with %llu of data and the header's build ids missing",
-			size, header->data.size - (size - rec->data_start));
+		*damage =
+			*damage ?:
+				  brbe_err__new(
+					  "cut off at %llu bytes, with %llu of data and the header's build ids missing",
+					  size, header->data.size - (size - rec->data_start));
 		return NULL;
 	}
 	rec->data_end = rec->data_start + header->data.size;
 	if (!header->data.size && size > rec->data_start) {
 		rec->data_end = size;
-		*damage = brbe_err__new(
-			"its header was never finished, as when perf record is killed");
+		*damage =
+			*damage ?:
+				  brbe_err__new(
+					  "its header was never finished, as when perf record is killed");
 	} else if (!read_features(rec, header)) {
-		*damage = brbe_err__new("cut off after its samples, so build ids may be missing");
+		*damage = *damage ?:
+				    brbe_err__new(
+					    "cut off after its samples, so build ids may be missing");
 	}
 	return NULL;
 }

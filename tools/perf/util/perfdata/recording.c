@@ -3,6 +3,7 @@
 
 #include "util/base/parse.h"
 #include "util/perfdata/header.h"
+#include "util/perfdata/intake.h"
 #include "util/perfdata/scan.h"
 
 /* Of QEMU's CPU "max". Implementer 0 is reserved for software. */
@@ -25,7 +26,7 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 {
 	struct brbe_err *damage __cleanup(brbe_err__freep) = NULL;
 
-	TRY(source__open(&rec->source, path));
+	TRY(intake__open(rec, path, &damage));
 	TRY(header__read(rec, &damage));
 	TRY(scan__run(rec, &damage));
 	rec->arch = arch_of(rec);

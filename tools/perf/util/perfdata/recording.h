@@ -24,8 +24,10 @@ struct recording {
 	struct source source;
 	u64 data_start, data_end;
 	bool pipe_mode, compressed;
-	bool timed;    /* records take effect in the order of their times, not of the file */
-	bool in_order; /* the samples' times never fall */
+	bool from_text;	   /* perf script's, which was converted to pipe mode */
+	bool shared_space; /* all samples use the mappings of pid 0 */
+	bool timed;	   /* records take effect in the order of their times, not of the file */
+	bool in_order;	   /* the samples' times never fall */
 	enum cpu_arch arch;
 	struct events events;
 	struct features features;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "util/base/alloc.h"
-#include "util/perfdata/format.h"
 
 /* On such a boundary the kernel can map a large folio with one entry. */
 #define WINDOW_ALIGN (2ULL << 20)
@@ -47,29 +46,7 @@ void spool__free(struct out *spool)
 	free(spool);
 }
 
-static struct brbe_err *copy_stream(struct source *source)
-{
-	struct out *spool __cleanup(spool__freep) = NULL;
-	char buf[64 << 10];
-	ssize_t n;
-
-	TRY(spool__open(&spool));
-	while (!spool->error && (n = read(source->fd, buf, sizeof(buf)))) {
-		if (n < 0 && errno == EINTR)
-			continue;
-		if (n < 0)
-			return brbe_err__errno("cannot read");
-		/* A foreign stream may never end, and its first bytes are enough to refuse it. */
-		if (!out__offset(spool) && n >= 8 && load_u64(buf) != PERF_MAGIC) {
-			out__write(spool, buf, n);
-			break;
-		}
-		out__write(spool, buf, n);
-	}
-	return spool__finish(spool, source);
-}
-
-struct brbe_err *source__open(struct source *source, const char *path)
+struct brbe_err *source__open(struct source *source, const char *path, bool *ret_is_stream)
 {
 	struct stat st;
 
@@ -89,7 +66,8 @@ struct brbe_err *source__open(struct source *source, const char *path)
 	if (isatty(source->fd))
 		return brbe_err__new("is a terminal; pipe a recording in, or name one with -i");
 	source->size = st.st_size;
-	return S_ISREG(st.st_mode) ? NULL : copy_stream(source);
+	*ret_is_stream = !S_ISREG(st.st_mode);
+	return NULL;
 }
 
 void source__close(struct source *source)

@@ -10,8 +10,8 @@ struct source {
 	u64 size;
 };
 
-/* "-" is standard input. A pipe is first copied to a temporary file. */
-struct brbe_err *source__open(struct source *source, const char *path);
+/* "-" is standard input. A stream has to be copied to a spool before anything else. */
+struct brbe_err *source__open(struct source *source, const char *path, bool *ret_is_stream);
 void source__close(struct source *source);
 /* False unless all of the bytes are there. */
 bool source__read(const struct source *source, u64 offset, void *buf, u64 size);

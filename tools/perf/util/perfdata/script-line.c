@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/script-line.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "util/base/parse.h"
+
+#define BLANKS " \t"
+#define PID_MAX (1 << 22)
+/* perf pads a sample's address to this width, and a pid to less than half of it. */
+#define ADDRESS_WIDTH 16
+
+static bool skip(const char **text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	if (strncmp(*text, prefix, len) != 0)
+		return false;
+	*text += len;
+	return true;
+}
+
+static bool take_number(const char **text, unsigned int base, u64 *ret)
+{
+	const char *start = *text;
+
+	for (*ret = 0; base == 16 ? isxdigit((u8) * *text) : isdigit((u8) * *text); ++*text) {
+		unsigned int digit = **text <= '9' ? **text - '0' : (**text | 0x20) - 'a' + 10;
+
+		if (__builtin_mul_overflow(*ret, base, ret) ||
+		    __builtin_add_overflow(*ret, digit, ret))
+			return false;
+	}
+	return *text > start;
+}
+
+/* perf writes 0 without "0x". */
+static bool take_hex(const char **text, u64 *ret)
+{
+	skip(text, "0x");
+	return take_number(text, 16, ret);
+}
+
+static bool take_id(const char **text, s32 *ret)
+{
+	bool negative = skip(text, "-");
+	u64 value;
+
+	if (!take_number(text, 10, &value) || value > PID_MAX)
+		return false;
+	*ret = negative ? -(s32)value : (s32)value;
+	return true;
+}
+
+static bool take_task(const char **text, const char *between, s32 *pid, s32 *tid)
+{
+	return take_id(text, pid) && skip(text, between) && take_id(text, tid);
+}
+
+/* "0x10/", or with -F dso "0x10(/a/path)/". */
+static bool take_end(const char **text, u64 *ret)
+{
+	const char *close;
+
+	if (!skip(text, "0x") || !take_number(text, 16, ret))
+		return false;
+	skip(text, " ");
+	close = **text == '(' ? strstr(*text, ")/") : NULL;
+	if (close)
+		*text = close + 1;
+	return skip(text, "/");
+}
+
+const char *script_line__entries(const char *line)
+{
+	for (const char *at = line; (at = strstr(at, "0x")); at += 2) {
+		const char *text = at;
+		u64 address;
+
+		if ((at == line || isblank((u8)at[-1])) && take_end(&text, &address) &&
+		    str__starts_with(text, "0x"))
+			return at;
+	}
+	return NULL;
+}
+
+bool script_line__has_names(const char *line)
+{
+	return strstr(line, "/P/-/-/") || strstr(line, "/M/-/-/") || strstr(line, "/-/-/-/");
+}
+
+static bool take_time(const char *text, u64 *ret)
+{
+	size_t len = strspn(text, "0123456789.");
+	char seconds[32] = "";
+
+	if (text[len] != ':' || len >= sizeof(seconds) || !memchr(text, '.', len))
+		return false;
+	memcpy(seconds, text, len);
+	return parse__seconds(seconds, ret);
+}
+
+/* The last hexadecimal word that fills an address's width. */
+static bool find_ip(const char *line, const char *entries, u64 *ret)
+{
+	const char *word;
+	bool found = false;
+
+	for (const char *field = line; (word = field + strspn(field, BLANKS)) < entries;) {
+		const char *end = word + strcspn(word, BLANKS);
+		u64 ip;
+
+		if (end - field >= ADDRESS_WIDTH && take_number(&word, 16, &ip) && word == end) {
+			found = true;
+			*ret = ip;
+		}
+		field = end;
+	}
+	return found;
+}
+
+/* The order is comm, pid/tid, [cpu], time, period, event, ip, symbol. A comm can hold anything. */
+struct script_ids script_line__ids(const char *line, const char *entries)
+{
+	struct script_ids ids = {};
+	unsigned int nr_words = 0;
+	bool paired = false;
+
+	for (const char *field = line; !ids.has_time; nr_words++) {
+		const char *word = field + strspn(field, BLANKS), *text = word;
+		const char *end = word + strcspn(word, BLANKS);
+		s32 pid, tid;
+
+		if (word >= entries)
+			break;
+		ids.has_time = take_time(word, &ids.time);
+		if (!paired && take_id(&text, &pid)) {
+			paired = skip(&text, "/") && take_id(&text, &tid) && text == end;
+			/* Before a time, the last number is the pid; without one, the first. */
+			if (paired || (text == end && (nr_words ? !ids.has_pid || strchr(end, ':') :
+								  end - field < ADDRESS_WIDTH)))
+				ids = (struct script_ids){ .has_pid = true,
+							   .pid = pid,
+							   .tid = paired ? tid : pid };
+		}
+		field = end;
+	}
+	ids.has_ip = find_ip(line, entries, &ids.ip);
+	ids.lone = ids.has_pid && !paired && nr_words == 1;
+	return ids;
+}
+
+/* A field runs to the next slash or space. */
+static bool is_field(const char *text, size_t len, const char *name)
+{
+	return name && !strncmp(text, name, len) && !name[len];
+}
+
+static bool take_type(const char **text, u64 *flags)
+{
+	size_t len;
+
+	skip(text, "ARM64_");
+	len = strcspn(*text, "/" BLANKS);
+	*text += len;
+	if (!len || is_field(*text - len, len, "-"))
+		return true;
+	for (enum branch_type type = 0; type < BRANCH_NR_TYPES; type++) {
+		if (is_field(*text - len, len, branch_type__name(type, true)) ||
+		    is_field(*text - len, len, branch_type__name(type, false))) {
+			*flags |= branch_type__flags(type);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Later versions of perf add the speculation, and our patches the privilege level. */
+static void take_later_fields(const char **text, u64 *flags)
+{
+	static const char *const specs[] = { NULL, "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
+					     "SPEC_CORRECT_PATH" };
+
+	while (skip(text, "/")) {
+		size_t len = strcspn(*text, "/" BLANKS);
+
+		for (u64 i = 1; len > 1 && i < ARRAY_SIZE(specs); i++) {
+			if (is_field(*text, len, specs[i]))
+				*flags |= i << BRANCH_SPEC_SHIFT;
+			if (is_field(*text, len, branch_priv__name(i)))
+				*flags |= i << BRANCH_PRIV_SHIFT;
+		}
+		*text += len;
+	}
+}
+
+static bool take_mark(const char **text, const char *mark, u64 flag, u64 *flags)
+{
+	if (!skip(text, mark))
+		return skip(text, "-");
+	*flags |= flag;
+	return true;
+}
+
+const char *script_line__entry(const char *text, struct brbe_entry *ret)
+{
+	u64 from, to, cycles, flags = 0;
+	bool taken;
+
+	if (!take_end(&text, &from) || !take_end(&text, &to))
+		return NULL;
+	if (skip(&text, "M"))
+		flags = BRANCH_FLAG_MISPRED;
+	else if (!take_mark(&text, "P", BRANCH_FLAG_PREDICTED, &flags))
+		return NULL;
+	taken = !skip(&text, "N");
+	if (!skip(&text, "/") || !take_mark(&text, "X", BRANCH_FLAG_IN_TX, &flags) ||
+	    !skip(&text, "/") || !take_mark(&text, "A", BRANCH_FLAG_ABORT, &flags) ||
+	    !skip(&text, "/") || !take_number(&text, 10, &cycles) ||
+	    (skip(&text, "/") && !take_type(&text, &flags)))
+		return NULL;
+	take_later_fields(&text, &flags);
+	if (*text && !isblank((u8)*text))
+		return NULL;
+	flags |= MIN(cycles, BRANCH_CYCLES_MAX) << BRANCH_CYCLES_SHIFT;
+	*ret = taken ? (struct brbe_entry){ from, to, flags } : (struct brbe_entry){};
+	return text + strspn(text, BLANKS);
+}
+
+static void take_build_id(const char *text, struct build_id *ret)
+{
+	size_t digits = strspn(text, "0123456789abcdef");
+
+	for (ret->size = 0; ret->size < MIN(digits / 2, BUILD_ID_MAX); ret->size++, text += 2)
+		ret->bytes[ret->size] = strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
+}
+
+/* "1/1: [0x1000(0x2000) @ 0 DEVICE-AND-INODE or <BUILD-ID>]: r-xp /a/path" */
+static bool take_map(const char *text, struct sideband *ret)
+{
+	if (!take_task(&text, "/", &ret->pid, &ret->tid) || !skip(&text, ": [") ||
+	    !take_hex(&text, &ret->map.start) || !skip(&text, "(") ||
+	    !take_hex(&text, &ret->map.len) || !skip(&text, ") @ ") ||
+	    !take_hex(&text, &ret->map.file_off))
+		return false;
+	if (skip(&text, " <"))
+		take_build_id(text, &ret->map.build_id);
+	text = strstr(text, "]: ");
+	text = text ? strchr(text + 3, ' ') : NULL;
+	ret->type = PERF_RECORD_MMAP2;
+	ret->name = text ? text + 1 : NULL;
+	return text;
+}
+
+bool script_line__sideband(char *line, struct sideband *ret)
+{
+	const char *text = strstr(line, "PERF_RECORD_");
+	char *colon = strrchr(line, ':');
+
+	memset(ret, 0, sizeof(*ret));
+	if (!text || !colon || !skip(&text, "PERF_RECORD_"))
+		return false;
+	if (skip(&text, "MMAP2 ") || skip(&text, "MMAP "))
+		return take_map(text, ret);
+	if (skip(&text, "FORK(")) {
+		ret->type = PERF_RECORD_FORK;
+		return take_task(&text, ":", &ret->pid, &ret->tid) && skip(&text, "):(") &&
+		       take_task(&text, ":", &ret->parent.pid, &ret->parent.tid);
+	}
+	if (skip(&text, "COMM exec: "))
+		ret->misc = PERF_RECORD_MISC_COMM_EXEC;
+	else if (!skip(&text, "COMM: "))
+		return false;
+	ret->type = PERF_RECORD_COMM;
+	ret->name = text;
+	*colon = '\0';
+	text = colon + 1;
+	return take_task(&text, "/", &ret->pid, &ret->tid);
+}
+
+/* perf leaves out the fields that are zero. */
+static u64 attr_number(const char *line, const char *label)
+{
+	const char *text = strstr(line, label);
+
+	return text ? strtoull(text + strlen(label), NULL, 0) : 0;
+}
+
+bool script_line__event(const char *line, struct perf_event_attr *ret)
+{
+	/* In the order of their bits. */
+	static const char *const filters[] = { "USER",	   "KERNEL",	 "HV",	     "ANY",
+					       "ANY_CALL", "ANY_RETURN", "IND_CALL", "ABORT_TX",
+					       "IN_TX",	   "NO_TX",	 "COND",     "CALL_STACK",
+					       "IND_JUMP", "CALL" };
+	const char *text = strstr(line, "branch_sample_type = ");
+
+	if (!text || !skip(&text, "branch_sample_type = "))
+		return false;
+	ret->type = attr_number(line, ", type = ");
+	ret->config = attr_number(line, ", config = ");
+	ret->config1 = attr_number(line, "config1 } = ");
+	ret->config2 = attr_number(line, "config2 } = ");
+	ret->freq = attr_number(line, ", freq = ") != 0;
+	ret->sample_period = attr_number(line, "sample_freq } = ");
+	ret->branch_sample_type = strtoull(text, NULL, 0);
+	do {
+		size_t len = strcspn(text, "|, ");
+
+		for (size_t bit = 0; bit < ARRAY_SIZE(filters); bit++)
+			if (is_field(text, len, filters[bit]))
+				ret->branch_sample_type |= BIT(bit);
+		text += len;
+	} while (skip(&text, "|"));
+	return true;
+}

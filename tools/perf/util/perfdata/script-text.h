@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads the text of perf script -F brstack, by turning it into a perf.data in pipe mode. */
+#ifndef BRBE_PERFDATA_SCRIPT_TEXT_H
+#define BRBE_PERFDATA_SCRIPT_TEXT_H
+
+#include "util/perfdata/source.h"
+
+/* A sign of perf script has to come this early. */
+#define SCRIPT_TEXT_HEAD (1U << 20)
+
+/* head holds the first bytes of an input, followed by a NUL. */
+bool script_text__is_likely(const char *head, size_t len);
+/* Replaces the source's content. The first damage that can be passed over goes to *damage. */
+struct brbe_err *script_text__convert(struct source *source, struct brbe_err **damage);
+
+#endif

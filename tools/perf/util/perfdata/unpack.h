@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a stream that may be compressed with gzip, xz or zstd. Its first bytes tell. */
+#ifndef BRBE_PERFDATA_UNPACK_H
+#define BRBE_PERFDATA_UNPACK_H
+
+#include "util/base/err.h"
+
+#define UNPACK_MAGIC_MAX 6
+
+struct unpack;
+
+bool unpack__is_needed(const void *start, size_t len);
+
+/* The descriptor stays the caller's. */
+struct brbe_err *unpack__new(int fd, struct unpack **ret);
+void unpack__free(struct unpack *unpack);
+DEFINE_CLEANUP(struct unpack, unpack__free)
+
+/* Fills the buffer, unless the stream ends or breaks off first. */
+struct brbe_err *unpack__read(struct unpack *unpack, void *buf, size_t size, size_t *ret_len);
+/* After the end: the name of the compression if its stream was cut or damaged, else NULL. */
+const char *unpack__broken(const struct unpack *unpack);
+
+#endif
