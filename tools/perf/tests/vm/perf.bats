@@ -77,10 +77,10 @@ stock_counts()
 
 @test "the patched perf adds BRBINF's fields only when asked" {
 	patched script -i "$GUEST/both.data" -F brstack | entries >plain
-	patched script -i "$GUEST/both.data" -F brstack,brpriv | entries >more
+	patched script -i "$GUEST/both.data" -F brstack,brpriv | entries >longer
 	cut -d/ -f3- plain | cmp - <(entries <"$GUEST/both.script" | cut -d/ -f3-)
-	cut -d/ -f-8 more | cmp - plain
-	same "$(grep -E 'SYSCALL|FAULT_DATA|ERET/-/user' more | cut -d/ -f7,9- | sort -u)" \
+	cut -d/ -f-8 longer | cmp - plain
+	same "$(grep -E 'SYSCALL|FAULT_DATA|ERET/-/user' longer | cut -d/ -f7,9- | sort -u)" \
 		$'ERET/user/0x07/EL0\nFAULT_DATA/kernel/0x2c/EL1\nSYSCALL/kernel/0x22/EL1'
 }
 
