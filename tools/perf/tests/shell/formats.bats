@@ -177,8 +177,8 @@ as_text()
 	emulate 0 --exact -- ./lines
 	for pair in .llvm_bb_addr_map:propeller .pseudo_probe:llvm .pseudo_probe_desc:llvm; do
 		llvm-objcopy --dump-section "${pair%:*}=whole" lines copy
-		head -c -1 whole >cut
-		llvm-objcopy --update-section "${pair%:*}=cut" lines copy
+		head -c -1 whole >short
+		llvm-objcopy --update-section "${pair%:*}=short" lines copy
 		refuses 1 "copy: its " profile --binary copy --format "${pair#*:}" -o out
 	done
 	[ ! -e out ]

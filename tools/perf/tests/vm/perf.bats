@@ -48,7 +48,8 @@ stock_counts()
 	perf-brbe history -i "$GUEST/both.data" "${FILES[@]}" >text
 	grep -m1 'system call, EL0 -> EL1: vectors' text
 	grep -m1 'data fault, EL0 -> EL1: vectors' text
-	grep -m1 'EL1 -> EL0' text
+	grep -m1 'EL1 -> EL0: getppid' text
+	grep -m1 'EL1 -> EL0: touch_page' text
 }
 
 @test "history shows the guest's context switches" {
