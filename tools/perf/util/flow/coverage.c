@@ -252,9 +252,22 @@ u64 coverage__fall(const struct coverage *coverage, u64 vaddr)
 	return nr ? coverage->falls.items[nr - 1].weight : 0;
 }
 
-size_t coverage__first_jump(const struct coverage *coverage, u64 vaddr)
+static const struct jump *jump_at(const struct coverage *coverage, size_t index, u64 end)
 {
-	return vec__count_upto(&coverage->jumps, from, vaddr - 1);
+	return index < coverage->jumps.nr && coverage->jumps.items[index].from < end ?
+		       &coverage->jumps.items[index] :
+		       NULL;
+}
+
+const struct jump *coverage__jump_from(const struct coverage *coverage, u64 start, u64 end)
+{
+	return jump_at(coverage, vec__count_upto(&coverage->jumps, from, start - 1), end);
+}
+
+const struct jump *coverage__next_jump(const struct coverage *coverage, const struct jump *jump,
+				       u64 end)
+{
+	return jump_at(coverage, jump - coverage->jumps.items + 1, end);
 }
 
 u64 coverage__nr_rejected(const struct coverage *coverage)

@@ -51,18 +51,16 @@ void coverage__exit(struct coverage *coverage);
 u64 coverage__weight(const struct coverage *coverage, u64 vaddr);
 /* The weight with which the instruction was followed by the next in memory, without a branch. */
 u64 coverage__fall(const struct coverage *coverage, u64 vaddr);
-/* The index of the first jump with its source at or after vaddr, which is not 0. */
-size_t coverage__first_jump(const struct coverage *coverage, u64 vaddr);
+/* For coverage__for_each_jump(). NULL at the end. */
+const struct jump *coverage__jump_from(const struct coverage *coverage, u64 start, u64 end);
+const struct jump *coverage__next_jump(const struct coverage *coverage, const struct jump *jump,
+				       u64 end);
 u64 coverage__nr_rejected(const struct coverage *coverage);
 
 /* Over the jumps with their source in [start, end). */
-#define coverage__for_each_jump(jump, coverage, start, end)                                       \
-	for (const struct jump *jump =                                                            \
-		     (coverage)->jumps.nr ?                                                       \
-			     (coverage)->jumps.items + coverage__first_jump(coverage, start) :    \
-			     NULL;                                                                \
-	     jump && jump < (coverage)->jumps.items + (coverage)->jumps.nr && jump->from < (end); \
-	     jump++)
+#define coverage__for_each_jump(jump, coverage, start, end)                             \
+	for (const struct jump *jump = coverage__jump_from(coverage, start, end); jump; \
+	     jump = coverage__next_jump(coverage, jump, end))
 
 /* Whether the object is the binary's, or another copy of the same build. */
 bool binary__is_object(const struct binary *binary, const struct session *session,
