@@ -6,7 +6,9 @@ import argparse
 import os
 from pathlib import Path
 
+import formats
 import speedtest
+import views
 from measure import Command, compare, heading, measure, row
 
 # The periods that give about these sizes.
@@ -34,20 +36,27 @@ def bench_size(tool: Path, binary: Path, size: str) -> None:
             "profile", [tool, "profile", "-i", data, "--binary", binary, "-o", "our.prof"])
     compare("perf script -F brstacksym", ["perf", "script", "-F", "brstacksym", "-i", data],
             "script -F brstacksym", [tool, "script", "-F", "brstacksym", "-i", data])
+    views.bench_views(tool, data)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--size", choices=PERIODS, action="append")
+    parser.add_argument("--large-dwarf", action="store_true",
+                        help="time a profile of Ceph alone; this downloads about 1 GB")
     args = parser.parse_args()
     build = args.build.resolve()
     work = build / "bench"
     work.mkdir(exist_ok=True)
-    binary = speedtest.build(work)
     os.chdir(work)
+    if args.large_dwarf:
+        formats.bench_large(build / "perf-brbe")
+        return
+    binary = speedtest.build(work)
     for size in args.size or PERIODS:
         bench_size(build / "perf-brbe", binary, size)
+    formats.bench(build / "perf-brbe", PERIODS["100MB"])
 
 
 if __name__ == "__main__":
