@@ -103,3 +103,20 @@ PY
 	same "$(rows addr_from -i a.data -i - <b.data)" "0x10 2"
 	same "$(records sample -i a.data -i b.data)" $'0\n1'
 }
+
+@test "a folder of perf record --threads gives the samples of all its files" {
+	for packing in --no-buildid -z; do
+		rm -rf parts
+		perf record -q --threads "$packing" -e cpu-clock:u -o parts -- \
+			sh -c 'head -c 30M /dev/zero | md5sum' >/dev/null 2>&1 || skip "perf cannot record here"
+		expected=$(perf script -i parts -F tid | wc -l)
+		[ "$expected" -gt 0 ]
+		same "$(info .samples -i parts --strict)" "$expected"
+	done
+	refuses 1 "name its folder" info -i parts/data
+	printf '\11\0\0\0\0\0\100\0' >>parts/data.0
+	refuses 1 "parts: data.0: offset" info -i parts --strict
+	same "$(info .samples -i parts)" "$expected"
+	mv parts/data.0 parts/data.9999
+	refuses 1 "data.0 is missing" info -i parts --strict
+}

@@ -52,6 +52,14 @@ struct brbe_err *brbe_err__prefix(struct brbe_err *err, const char *prefix)
 	return err;
 }
 
+void brbe_err__keep_first(struct brbe_err **first, struct brbe_err *err)
+{
+	if (*first)
+		brbe_err__free(err);
+	else
+		*first = err;
+}
+
 void brbe_err__free(struct brbe_err *err)
 {
 	if (err)

@@ -112,30 +112,28 @@ static struct brbe_err *read_file_mode(struct recording *rec, const struct file_
 
 	if (header->size < HEADER_SIZE_MIN || header->size > size || header->data.offset > size)
 		return header_cut(rec);
-	if (has_feature(header, FEATURE_DIR_FORMAT))
-		return brbe_err__new(
-			"part of a 'perf record --threads' directory, which is not supported; record without --threads");
+	rec->in_parts = has_feature(header, FEATURE_DIR_FORMAT);
 	TRY(read_events(rec, header));
 	rec->data_start = header->data.offset;
 	if (header->data.size > size - rec->data_start) {
-		*damage =
-			*damage ?:
-				  brbe_err__new(
-					  "cut off at %llu bytes, with %llu of data and the header's build ids missing",
-					  size, header->data.size - (size - rec->data_start));
+		brbe_err__keep_first(
+			damage,
+			brbe_err__new(
+				"cut off at %llu bytes, with %llu of data and the header's build ids missing",
+				size, header->data.size - (size - rec->data_start)));
 		return NULL;
 	}
 	rec->data_end = rec->data_start + header->data.size;
 	if (!header->data.size && size > rec->data_start) {
 		rec->data_end = size;
-		*damage =
-			*damage ?:
-				  brbe_err__new(
-					  "its header was never finished, as when perf record is killed");
+		brbe_err__keep_first(
+			damage,
+			brbe_err__new(
+				"its header was never finished, as when perf record is killed"));
 	} else if (!read_features(rec, header)) {
-		*damage = *damage ?:
-				    brbe_err__new(
-					    "cut off after its samples, so build ids may be missing");
+		brbe_err__keep_first(
+			damage,
+			brbe_err__new("cut off after its samples, so build ids may be missing"));
 	}
 	return NULL;
 }

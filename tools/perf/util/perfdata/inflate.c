@@ -21,7 +21,6 @@ struct inflater {
 static void inflater__exit(struct inflater *inf)
 {
 	ZSTD_freeDStream(inf->stream);
-	spool__free(inf->spool);
 	free(inf->pending);
 }
 
@@ -81,10 +80,11 @@ static struct brbe_err *copy(struct out *spool, struct window *window, u64 start
 	return NULL;
 }
 
-struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
+struct brbe_err *inflate__append(struct out *spool, const struct source *source, u64 start, u64 end,
 				 struct brbe_err **damage)
 {
 	struct inflater inf __cleanup(inflater__exit) = { .stream = ZSTD_createDStream(),
+							  .spool = spool,
 							  .pending = xmalloc(PENDING_SIZE) };
 	struct records records __cleanup(records__exit) = records__over(source, start, end);
 	const char *fault = NULL;
@@ -92,8 +92,6 @@ struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
 
 	if (!inf.stream)
 		return brbe_err__new("out of memory");
-	TRY(spool__open(&inf.spool));
-	TRY(copy(inf.spool, &records.window, 0, start));
 	while (!fault && records__next(&records, &record)) {
 		if (record__is_compressed(&record))
 			fault = feed(&inf, &record);
@@ -109,5 +107,17 @@ struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
 					records.stop == RECORDS_DAMAGED ?
 						"damaged: what follows is not a record" :
 						"cut off inside a record");
-	return spool__finish(inf.spool, source);
+	return NULL;
+}
+
+struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
+				 struct brbe_err **damage)
+{
+	struct window window __cleanup(window__exit) = { .source = source };
+	struct out *spool __cleanup(spool__freep) = NULL;
+
+	TRY(spool__open(&spool));
+	TRY(copy(spool, &window, 0, start));
+	TRY(inflate__append(spool, source, start, end, damage));
+	return spool__finish(spool, source);
 }

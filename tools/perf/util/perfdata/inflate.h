@@ -16,5 +16,8 @@ static inline bool record__is_compressed(const struct record *record)
  */
 struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
 				 struct brbe_err **damage);
+/* Likewise, but writes only the whole records from start to end, and leaves the source alone. */
+struct brbe_err *inflate__append(struct out *spool, const struct source *source, u64 start, u64 end,
+				 struct brbe_err **damage);
 
 #endif

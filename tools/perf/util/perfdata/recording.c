@@ -2,6 +2,7 @@
 #include "util/perfdata/recording.h"
 
 #include "util/base/parse.h"
+#include "util/perfdata/folder.h"
 #include "util/perfdata/header.h"
 #include "util/perfdata/intake.h"
 #include "util/perfdata/scan.h"
@@ -25,9 +26,15 @@ static enum cpu_arch arch_of(const struct recording *rec)
 static struct brbe_err *load(struct recording *rec, const char *path, const struct diag *diag)
 {
 	struct brbe_err *damage __cleanup(brbe_err__freep) = NULL;
+	char *in_folder __autofree = folder__main_file(path);
 
-	TRY(intake__open(rec, path, &damage));
+	TRY(intake__open(rec, in_folder ?: path, &damage));
 	TRY(header__read(rec, &damage));
+	if (rec->in_parts && !in_folder)
+		return brbe_err__new(
+			"is one part of what 'perf record --threads' wrote; name its folder");
+	if (in_folder)
+		TRY(folder__join(rec, path, &damage));
 	TRY(scan__run(rec, &damage));
 	rec->arch = arch_of(rec);
 	if (!damage)

@@ -24,6 +24,7 @@ struct recording {
 	struct source source;
 	u64 data_start, data_end;
 	bool pipe_mode, compressed;
+	bool in_parts;	   /* made by perf record --threads */
 	bool from_text;	   /* perf script's, which was converted to pipe mode */
 	bool shared_space; /* all samples use the mappings of pid 0 */
 	bool timed;	   /* records take effect in the order of their times, not of the file */

@@ -61,8 +61,7 @@ struct brbe_err *source__open(struct source *source, const char *path, bool *ret
 	if (source->fd < 0 || fstat(source->fd, &st))
 		return brbe_err__errno("cannot open");
 	if (S_ISDIR(st.st_mode))
-		return brbe_err__new(
-			"is a directory; name a perf.data file (record without --threads)");
+		return brbe_err__new("is a directory without a file 'data'; name a perf.data");
 	if (isatty(source->fd))
 		return brbe_err__new("is a terminal; pipe a recording in, or name one with -i");
 	source->size = st.st_size;

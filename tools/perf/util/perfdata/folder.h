@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A recording that is a folder. Its file "data" is a perf.data. With perf record --threads, the
+ * files data.0, data.1 and so on hold more records, without a header.
+ */
+#ifndef BRBE_PERFDATA_FOLDER_H
+#define BRBE_PERFDATA_FOLDER_H
+
+#include "util/perfdata/recording.h"
+
+/* The folder's perf.data, which the caller frees. NULL if the path is no such folder. */
+char *folder__main_file(const char *path);
+/* After the header is read: replaces the source with the records of all the folder's files. */
+struct brbe_err *folder__join(struct recording *rec, const char *path, struct brbe_err **damage);
+
+#endif
