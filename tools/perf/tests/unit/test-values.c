@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/unit.h"
 #include "util/base/parse.h"
-#include "util/fdo/discriminator.h"
+#include "util/fdo/dialect.h"
 
 TEST(numbers_are_whole_and_in_range)
 {
@@ -32,8 +32,10 @@ TEST(discriminators_have_a_base_and_a_factor)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		assert_int_equal(discriminator__decode(cases[i][0]).base, cases[i][1]);
-		assert_int_equal(discriminator__decode(cases[i][0]).factor, cases[i][2]);
+		assert_int_equal(dialect__discriminator(DIALECT_LLVM, cases[i][0]).base,
+				 cases[i][1]);
+		assert_int_equal(dialect__discriminator(DIALECT_LLVM, cases[i][0]).factor,
+				 cases[i][2]);
 	}
 }
 

@@ -11,7 +11,7 @@ static __attribute__((noinline)) void make_call(void)
 	sink = getppid();
 }
 
-static __attribute__((noinline)) void touch_page(volatile char *page)
+static __attribute__((noinline)) void touch_page(const volatile unsigned char *page)
 {
 	sink = *page;
 }
@@ -25,7 +25,8 @@ static __attribute__((noinline)) void compute(int rounds)
 int main(int argc, char **argv)
 {
 	long rounds = argc > 1 ? strtol(argv[1], NULL, 0) : 1000, page = getpagesize();
-	char *pages = mmap(NULL, rounds * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	unsigned char *pages =
+		mmap(NULL, rounds * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (pages == MAP_FAILED)
 		return 1;
