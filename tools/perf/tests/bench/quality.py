@@ -86,13 +86,13 @@ class Lab:
         return branches, instructions, result
 
 
-def sampled_clang(lab: Lab, flags: list[str], form: str) -> Rows:
+def sampled_clang(lab: Lab, flags: list[str], form: str, *rebuild: str) -> Rows:
     command = [*lab.clang, *flags]
     plain = lab.build(command)
     yield "no profile", plain
     for name, path in (("llvm-profgen", lab.peer("llvm-profgen", plain, "--binary")),
                        (f"profile --format {form}", lab.profile(plain, form))):
-        yield name, lab.build([*command, f"-fprofile-sample-use={path}"], path)
+        yield name, lab.build([*command, f"-fprofile-sample-use={path}", *rebuild], path)
 
 
 def profile_runtime(work: Path) -> list[str]:
@@ -120,8 +120,13 @@ def probes(lab: Lab) -> Rows:
 
 
 def flow_sensitive(lab: Lab) -> Rows:
-    return sampled_clang(lab, [*LINES, "-mllvm", "-enable-fs-discriminator", "-mllvm",
-                               "-improved-fs-discriminator"], "llvm-ext")
+    flags = [*LINES, "-mllvm", "-enable-fs-discriminator", "-mllvm", "-improved-fs-discriminator"]
+    yield from sampled_clang(lab, flags, "llvm-ext")
+    # What the verdict advises for a first rebuild.
+    rows = sampled_clang(lab, flags, "llvm-ext", "-mllvm", "-disable-ra-fsprofile-loader",
+                         "-mllvm", "-disable-layout-fsprofile-loader")
+    for name, binary in list(rows)[1:]:
+        yield f"{name.split()[0]}, late loaders off", binary
 
 
 def gcc(lab: Lab) -> Rows:

@@ -58,6 +58,10 @@ void verdict__add(struct strlist *lines, const struct profile *profile, const st
 			 coverage->nr_records >= RECORDS_ENOUGH ? "enough" : "too few",
 			 RECORDS_ENOUGH);
 	add_line(lines, "  next      %s", advice);
+	if (profile->lines.flow_sensitive)
+		add_line(
+			lines,
+			"            if the recorded build had no profile, also: -mllvm -disable-ra-fsprofile-loader -mllvm -disable-layout-fsprofile-loader");
 	if (coverage->binary->object->kind != OBJECT_FILE && profile->format->reader != READER_TOOL)
 		add_line(
 			lines,
