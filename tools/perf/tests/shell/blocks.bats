@@ -43,7 +43,7 @@ preset()
 		jq -r '.instructions[] | "\(.vaddr[2:]) \(.text | split(" ")[0] | sub("^movz$"; "mov")) \(.srcline)"' >ours
 	llvm-objdump --no-show-raw-insn --disassemble-symbols=nest "$BATS_FILE_TMPDIR/shapes" |
 		sed -n 's/^ *\([0-9a-f]*\):\s*\(\S*\).*/\1 \2/p' | while read -r address mnemonic; do
-		echo "$address $mnemonic $(llvm-addr2line -s -e "$BATS_FILE_TMPDIR/shapes" "$address" | sed 's/ .*//; s/.*:[0?]$/null/')"
+		echo "$address $mnemonic $(llvm-addr2line -e "$BATS_FILE_TMPDIR/shapes" "$address" | sed 's,.*/,,; s/ .*//; s/.*:[0?]$/null/')"
 	done >theirs
 	holds "$(wc -l <ours) > 10"
 	diff theirs ours
