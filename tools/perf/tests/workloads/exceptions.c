@@ -33,7 +33,8 @@ int main(int argc, char **argv)
 	for (int i = 0; i < rounds; i++) {
 		make_call();
 		touch_page(pages + i * page);
-		compute(i % 23);
+		/* Rounds of one length could keep step with the sampling period. */
+		compute(i * 613 % 2003);
 		if (i % 100 == 0)
 			usleep(100);
 	}
