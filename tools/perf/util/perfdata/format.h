@@ -31,6 +31,18 @@
 /* In attr.config2: each branch is in one sample, whose ip is the last instruction that ran. */
 #define EMULATED_EXACT BIT(0)
 
+/* In an event-update record: what follows the event's id is its name. */
+#define EVENT_UPDATE_NAME 2
+
+/* perf script's word for PERF_BR_SPEC_x, which is 0 to 3. NULL if unknown. */
+static inline const char *branch_spec__name(unsigned int spec)
+{
+	static const char *const names[] = { NULL, "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
+					     "SPEC_CORRECT_PATH" };
+
+	return names[spec];
+}
+
 struct file_section {
 	u64 offset, size;
 };

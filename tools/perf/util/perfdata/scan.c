@@ -4,7 +4,6 @@
 #include "util/perfdata/inflate.h"
 
 #define CHUNK_SIZE (2ULL << 20)
-#define EVENT_UPDATE_NAME 2
 
 struct scan {
 	struct recording *rec;

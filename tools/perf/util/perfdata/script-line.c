@@ -159,16 +159,18 @@ static bool is_field(const char *text, size_t len, const char *name)
 
 static bool take_type(const char **text, u64 *flags)
 {
+	const char *name;
 	size_t len;
 
 	skip(text, "ARM64_");
+	name = *text;
 	len = strcspn(*text, "/" BLANKS);
 	*text += len;
-	if (!len || is_field(*text - len, len, "-"))
+	if (!len || is_field(name, len, "-"))
 		return true;
 	for (enum branch_type type = 0; type < BRANCH_NR_TYPES; type++) {
-		if (is_field(*text - len, len, branch_type__name(type, true)) ||
-		    is_field(*text - len, len, branch_type__name(type, false))) {
+		if (is_field(name, len, branch_type__name(type, true)) ||
+		    is_field(name, len, branch_type__name(type, false))) {
 			*flags |= branch_type__flags(type);
 			return true;
 		}
@@ -179,14 +181,11 @@ static bool take_type(const char **text, u64 *flags)
 /* Later versions of perf add the speculation, and our patches the privilege level. */
 static void take_later_fields(const char **text, u64 *flags)
 {
-	static const char *const specs[] = { NULL, "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
-					     "SPEC_CORRECT_PATH" };
-
 	while (skip(text, "/")) {
 		size_t len = strcspn(*text, "/" BLANKS);
 
-		for (u64 i = 1; len > 1 && i < ARRAY_SIZE(specs); i++) {
-			if (is_field(*text, len, specs[i]))
+		for (u64 i = 1; len > 1 && i <= 3; i++) {
+			if (is_field(*text, len, branch_spec__name(i)))
 				*flags |= i << BRANCH_SPEC_SHIFT;
 			if (is_field(*text, len, branch_priv__name(i)))
 				*flags |= i << BRANCH_PRIV_SHIFT;

@@ -13,7 +13,6 @@
 #define NAME_MAX_BYTES 4096
 #define REPEATS_MAX 100000
 #define EVENT_ID 1
-#define EVENT_UPDATE_NAME 2
 
 struct converter {
 	struct window window;

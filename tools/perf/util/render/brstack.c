@@ -61,11 +61,9 @@ struct brbe_err *brstack_opts__parse(struct brstack_opts *opts, const char *text
 
 static void write_flags(struct out *out, u64 flags)
 {
-	static const char *const specs[] = { NULL, "/SPEC_WRONG_PATH", "/NON_SPEC_CORRECT_PATH",
-					     "/SPEC_CORRECT_PATH" };
 	enum branch_type type = branch_flags__type(flags);
 	const char *name = branch_type__name(type, HOST_IS_ARM64);
-	const char *spec = specs[flags >> BRANCH_SPEC_SHIFT & 3];
+	const char *spec = branch_spec__name(flags >> BRANCH_SPEC_SHIFT & 3);
 	const char marks[] = { '/', "-MPP"[flags & 3],
 			       '/', flags & BRANCH_FLAG_IN_TX ? 'X' : '-',
 			       '/', flags & BRANCH_FLAG_ABORT ? 'A' : '-',
@@ -79,8 +77,10 @@ static void write_flags(struct out *out, u64 flags)
 	if (name)
 		out__puts(out, name);
 	/* Later versions of perf have this field. */
-	if (spec)
+	if (spec) {
+		out__putc(out, '/');
 		out__puts(out, spec);
+	}
 	out__putc(out, ' ');
 }
 
