@@ -69,7 +69,7 @@ static u64 start_offset(const struct machine *machine, const struct space *space
 static void add_slot(struct job *job, const struct context *context, const struct tally_slot *slot)
 {
 	const struct machine *machine = job->input->machine;
-	struct brbe_entry entry = { slot->from, slot->to, slot->tag & BRANCH_KIND_MASK };
+	struct brbe_entry entry = { slot->from, slot->to, slot->tag & TALLY_KIND_MASK };
 	struct place from = machine__locate(machine, context->key.space, slot->from);
 	struct place to = machine__locate(machine, context->key.space, slot->to);
 	struct edge_label label = { .origin = context->key.origin };

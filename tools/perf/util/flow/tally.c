@@ -90,7 +90,7 @@ static inline __attribute__((always_inline)) void add_entries(struct tally *tall
 
 	for (u64 i = local.nr_entries; i--;) {
 		struct brbe_entry entry = sample__entry(&local, i);
-		u64 tag = base | (entry.flags & BRANCH_KIND_MASK);
+		u64 tag = base | (entry.flags & TALLY_KIND_MASK);
 		u64 at = home(entry.from, entry.to, start, salt, shift);
 		struct tally_slot *slot = &slots[at];
 

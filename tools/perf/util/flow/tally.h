@@ -12,7 +12,8 @@
 
 #define TALLY_OPEN BIT(1)	 /* in a tag: a range with no branch at its end */
 #define TALLY_WEIGHT_ONE BIT(28) /* leaves room for 2^36 entries in one slot */
-#define TALLY_CONTEXT_SHIFT 33
+#define TALLY_KIND_MASK (BRANCH_KIND_MASK | BRANCH_FLAG_NOT_TAKEN)
+#define TALLY_CONTEXT_SHIFT 34
 /* In a start: the older entry has no target. If it is an exception, the rest is its source. */
 #define TALLY_NO_TARGET 1ULL
 

@@ -49,7 +49,7 @@ const char *sample__parse(const struct events *events, const struct record *reco
 		ret->tid = (s32)cursor__u32(&cur);
 	}
 	ret->time = word_if(&cur, type & PERF_SAMPLE_TIME);
-	word_if(&cur, type & PERF_SAMPLE_ADDR);
+	ret->addr = word_if(&cur, type & PERF_SAMPLE_ADDR);
 	word_if(&cur, type & PERF_SAMPLE_ID);
 	word_if(&cur, type & PERF_SAMPLE_STREAM_ID);
 	word_if(&cur, type & PERF_SAMPLE_CPU);

@@ -6,11 +6,14 @@
 #include "util/brbe-decoder/brbe-decoder.h"
 #include "util/perfdata/events.h"
 
+/* In an entry's flags, after priv. Only SPE records branches that fell through. */
+#define BRANCH_FLAG_NOT_TAKEN BIT(33)
+
 /* Fields that the event does not sample are 0; pid and tid are then -1. */
 struct sample {
 	struct event *event;
 	u64 offset; /* of the record in its source */
-	u64 ip, time, period;
+	u64 ip, time, addr, period;
 	s32 pid, tid;
 	u64 nr_entries;
 	const u8 *entries; /* newest first, inside the record */
