@@ -148,4 +148,5 @@ $(O)/plugin/%.o: $(SRC)/%.c Makefile | check-deps
 # The page's parts are built in with .incbin, which the compiler's dependency lists leave out.
 $(call objects,obj,$(wildcard $(SRC)/util/render/page*.c)): $(wildcard $(SRC)/util/render/page/*)
 
+-include $(SRC)/tests/fuzz/fuzz.mk
 -include $(patsubst %.o,%.d,$(CMD_OBJECTS) $(LIB_OBJECTS) $(PLUGIN_OBJECTS) $(UNIT_OBJECTS))

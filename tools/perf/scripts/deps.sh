@@ -9,7 +9,8 @@ declare -A groups=(
 		liblzma-dev libcapstone-dev libtraceevent-dev"
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
-		graphviz chromium golang-go"
+		graphviz chromium golang-go libclang-rt-22-dev openssh-server openssh-client parallel
+		debuginfod"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time bolt-22 autofdo elfutils graphviz"
 	[quality]="bolt-22 g++-aarch64-linux-gnu"
 	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
@@ -49,6 +50,18 @@ packages_of()
 	xargs <<<"$packages"
 }
 
+# The tests start their own sshd, on loopback. This file is Debian's switch that keeps the system's
+# from starting, now and at boot.
+keep_sshd_off()
+{
+	local switch=/etc/ssh/sshd_not_to_be_run
+
+	echo "The system's ssh server will stay off. To let it run, remove $switch."
+	"$@" mkdir -p "${switch%/*}"
+	echo "perf-brbe installed openssh-server for its tests alone. Remove this file to run sshd." |
+		"$@" tee "$switch" >/dev/null
+}
+
 install()
 {
 	local wanted=() missing=() sudo=() group package
@@ -72,6 +85,7 @@ install()
 		fi
 		sudo=(sudo)
 	fi
+	[[ " ${missing[*]} " != *" openssh-server "* ]] || keep_sshd_off "${sudo[@]}"
 	"${sudo[@]}" apt-get update -qq
 	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
 		apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # What the shell tests share. BRBE_BUILD names the build to test.
 
-
 bats_require_minimum_version 1.5.0
 
 ROOT=$(realpath "$BATS_TEST_DIRNAME/../../../..")
@@ -11,11 +10,13 @@ export PATH=${BRBE_BUILD:-$ROOT/build}:/usr/lib/llvm-22/bin:$PATH
 export PYTHONPATH=$BATS_TEST_DIRNAME PYTHONDONTWRITEBYTECODE=1
 # A sanitizer's report must not pass for a refusal.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+# Not in setup(), which a file may replace and which setup_file() runs before.
+export DEBUGINFOD_URLS=
 
 setup()
 {
 	cd "$BATS_TEST_TMPDIR" || return
-	export PERF_BUILDID_DIR=$BATS_TEST_TMPDIR/cache DEBUGINFOD_URLS=
+	export PERF_BUILDID_DIR=$BATS_TEST_TMPDIR/cache
 	ulimit -c 0
 }
 
