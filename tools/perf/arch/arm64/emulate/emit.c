@@ -4,53 +4,19 @@
 #include <limits.h>
 #include <sys/mman.h>
 
+#include "util/perfdata/draft.h"
+
 #define COMM_MAX 15
-
-struct draft {
-	size_t nr;
-	u64 words[PATH_MAX / 8 + 16];
-};
-
-static void add(struct draft *draft, u64 word)
-{
-	draft->words[draft->nr++] = word;
-}
-
-static void add_pair(struct draft *draft, u32 low, u32 high)
-{
-	add(draft, (u64)high << 32 | low);
-}
-
-static void add_bytes(struct draft *draft, const void *bytes, size_t len, size_t padded)
-{
-	memset(draft->words + draft->nr, 0, padded);
-	memcpy(draft->words + draft->nr, bytes, len);
-	draft->nr += padded / 8;
-}
-
-static void add_string(struct draft *draft, const char *text, size_t max)
-{
-	size_t len = strnlen(text, max);
-
-	add_bytes(draft, text, len, ALIGN_UP(len + 1, 8));
-}
-
-static void begin(struct draft *draft, u32 type, u16 misc)
-{
-	draft->nr = 0;
-	add_pair(draft, type, misc);
-}
 
 static void send(struct ring *ring, struct draft *draft, size_t time_word)
 {
-	draft->words[0] |= (u64)draft->nr * 8 << 48;
-	ring__put(ring, draft->words, draft->nr * 8, &draft->words[time_word]);
+	ring__put(ring, draft->words, draft__end(draft), &draft->words[time_word]);
 }
 
 static void send_with_id(struct ring *ring, struct draft *draft, struct task_id task)
 {
-	add_pair(draft, task.pid, task.tid);
-	add(draft, 0);
+	draft__pair(draft, task.pid, task.tid);
+	draft__u64(draft, 0);
 	send(ring, draft, draft->nr - 1);
 }
 
@@ -61,22 +27,22 @@ void emit__sample(struct ring *ring, struct task_id task, u64 ip, u64 period,
 	const unsigned int nr = MIN(buffer->nr_valid, BRBE_RECORDS_MAX);
 	struct draft draft;
 
-	begin(&draft, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
-	add(&draft, ip);
-	add_pair(&draft, task.pid, task.tid);
-	add(&draft, 0);
-	add(&draft, period);
-	add(&draft, nr);
+	draft__begin(&draft, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
+	draft__u64(&draft, ip);
+	draft__pair(&draft, task.pid, task.tid);
+	draft__u64(&draft, 0);
+	draft__u64(&draft, period);
+	draft__u64(&draft, nr);
 	if (filter & PERF_SAMPLE_BRANCH_HW_INDEX)
-		add(&draft, 0);
+		draft__u64(&draft, 0);
 	for (unsigned int i = 0; i < nr; i++) {
 		struct brbe_record record = brbe_buffer__read(buffer, i);
 		struct brbe_entry entry = {};
 
 		brbe_record__to_entry(&record, &(struct brbe_kernel){}, &entry);
-		add(&draft, entry.from);
-		add(&draft, entry.to);
-		add(&draft, entry.flags & ~unwanted);
+		draft__u64(&draft, entry.from);
+		draft__u64(&draft, entry.to);
+		draft__u64(&draft, entry.flags & ~unwanted);
 	}
 	send(ring, &draft, 3);
 }
@@ -88,15 +54,15 @@ void emit__mapping(struct ring *ring, struct task_id task, const struct code_map
 	struct draft draft;
 
 	memcpy(identity + 4, id->bytes, BUILD_ID_MAX);
-	begin(&draft, PERF_RECORD_MMAP2,
-	      PERF_RECORD_MISC_USER | (id->size ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0));
-	add_pair(&draft, task.pid, task.tid);
-	add(&draft, mapping->start);
-	add(&draft, mapping->end - mapping->start);
-	add(&draft, mapping->file_off);
-	add_bytes(&draft, identity, sizeof(identity), sizeof(identity));
-	add_pair(&draft, PROT_READ | PROT_EXEC, MAP_PRIVATE);
-	add_string(&draft, mapping->path, PATH_MAX - 1);
+	draft__begin(&draft, PERF_RECORD_MMAP2,
+		     PERF_RECORD_MISC_USER | (id->size ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0));
+	draft__pair(&draft, task.pid, task.tid);
+	draft__u64(&draft, mapping->start);
+	draft__u64(&draft, mapping->end - mapping->start);
+	draft__u64(&draft, mapping->file_off);
+	draft__bytes(&draft, identity, sizeof(identity));
+	draft__pair(&draft, PROT_READ | PROT_EXEC, MAP_PRIVATE);
+	draft__string(&draft, mapping->path, PATH_MAX - 1);
 	send_with_id(ring, &draft, task);
 }
 
@@ -104,9 +70,9 @@ void emit__comm(struct ring *ring, struct task_id task, const char *name, bool e
 {
 	struct draft draft;
 
-	begin(&draft, PERF_RECORD_COMM, exec ? PERF_RECORD_MISC_COMM_EXEC : 0);
-	add_pair(&draft, task.pid, task.tid);
-	add_string(&draft, name, COMM_MAX);
+	draft__begin(&draft, PERF_RECORD_COMM, exec ? PERF_RECORD_MISC_COMM_EXEC : 0);
+	draft__pair(&draft, task.pid, task.tid);
+	draft__string(&draft, name, COMM_MAX);
 	send_with_id(ring, &draft, task);
 }
 
@@ -114,10 +80,10 @@ void emit__task(struct ring *ring, u32 type, struct task_id task, struct task_id
 {
 	struct draft draft;
 
-	begin(&draft, type, 0);
-	add_pair(&draft, task.pid, parent.pid);
-	add_pair(&draft, task.tid, parent.tid);
+	draft__begin(&draft, type, 0);
+	draft__pair(&draft, task.pid, parent.pid);
+	draft__pair(&draft, task.tid, parent.tid);
 	/* The record's own time. perf orders by the one that follows. */
-	add(&draft, ring->last_time);
+	draft__u64(&draft, ring->last_time);
 	send_with_id(ring, &draft, task);
 }
