@@ -9,13 +9,10 @@ struct request {
 
 static struct brbe_err *unknown_register(const char *name)
 {
-	char *names __autofree = xstrdup(brbe_registers->name);
+	char *names __autofree = NULL;
 
-	for (const struct brbe_register *reg = brbe_registers + 1; reg->name; reg++) {
-		char *shorter __autofree = names;
-
-		names = xasprintf("%s, %s", shorter, reg->name);
-	}
+	for (const struct brbe_register *reg = brbe_registers; reg->name; reg++)
+		str__append(&names, ", ", reg->name);
 	return brbe_err__usage("unknown register '%s'; choose from %s", name, names);
 }
 

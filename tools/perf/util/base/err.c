@@ -3,17 +3,7 @@
 
 #include <errno.h>
 
-#include "util/base/alloc.h"
-
-#define FORMATTED(fmt)                          \
-	({                                      \
-		va_list args_;                  \
-		char *text_;                    \
-		va_start(args_, fmt);           \
-		text_ = xvasprintf(fmt, args_); \
-		va_end(args_);                  \
-		text_;                          \
-	})
+#include "util/base/parse.h"
 
 static struct brbe_err *wrap(char *text, bool usage)
 {

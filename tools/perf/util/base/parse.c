@@ -16,6 +16,13 @@ bool str__ends_with(const char *s, const char *suffix)
 	return len >= tail && !strcmp(s + len - tail, suffix);
 }
 
+void str__append(char **text, const char *separator, const char *item)
+{
+	char *before __autofree = *text;
+
+	*text = before ? xasprintf("%s%s%s", before, separator, item) : xstrdup(item);
+}
+
 bool parse__u64(const char *text, u64 *ret)
 {
 	char *end;
@@ -42,6 +49,13 @@ bool parse__seconds(const char *text, u64 *ret)
 		for (rest++; isdigit((u8)*rest) && (scale /= 10); rest++)
 			*ret += (*rest - '0') * scale;
 	return !*rest;
+}
+
+void strlist__addf(struct strlist *list, const char *fmt, ...)
+{
+	char *text = FORMATTED(fmt);
+
+	vec__push(&list->all, text);
 }
 
 void strlist__split(struct strlist *list, const char *text)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Values from the command line and from text files. */
+/* Strings: building them, listing them, and reading values from them. */
 #ifndef BRBE_BASE_PARSE_H
 #define BRBE_BASE_PARSE_H
 
@@ -11,12 +11,26 @@ struct strlist {
 
 bool str__starts_with(const char *s, const char *prefix);
 bool str__ends_with(const char *s, const char *suffix);
+/* Grows *text, which the caller frees. It may start as NULL, and then gets no separator. */
+void str__append(char **text, const char *separator, const char *item);
+
+/* In a variadic function: the text that fmt and what follows it give. The caller frees it. */
+#define FORMATTED(fmt)                          \
+	({                                      \
+		va_list args_;                  \
+		char *text_;                    \
+		va_start(args_, fmt);           \
+		text_ = xvasprintf(fmt, args_); \
+		va_end(args_);                  \
+		text_;                          \
+	})
 
 /* Decimal, or hexadecimal after "0x". False for signs, overflow and trailing text. */
 bool parse__u64(const char *text, u64 *ret);
 /* Seconds with up to nine decimals, as nanoseconds. */
 bool parse__seconds(const char *text, u64 *ret);
 
+void strlist__addf(struct strlist *list, const char *fmt, ...) __printf(2, 3);
 /* Adds the items of "a,b". A comma inside <> or () belongs to a C++ name, and does not split. */
 void strlist__split(struct strlist *list, const char *text);
 /* False for NULL. */

@@ -282,12 +282,11 @@ void stack__follow(struct stack *stack, const struct branch *branch, struct hop 
 	} else if (branch_type__ends_exception(type)) {
 		hop->move = MOVE_EXCEPTION_RETURN;
 		follow_exception_return(stack, branch, hop);
-	} else if (branch_type__is_return(type)) {
-		hop->move = MOVE_JUMP;
-		hop->move = follow_return(stack, branch, hop);
 	} else {
+		/* A frame that is replaced keeps a copy of the hop, before its move is known. */
 		hop->move = MOVE_JUMP;
-		hop->move = follow_jump(stack, branch, hop);
+		hop->move = branch_type__is_return(type) ? follow_return(stack, branch, hop) :
+							   follow_jump(stack, branch, hop);
 	}
 }
 

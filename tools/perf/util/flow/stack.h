@@ -8,6 +8,7 @@
 #ifndef BRBE_FLOW_STACK_H
 #define BRBE_FLOW_STACK_H
 
+#include "util/flow/branch-type.h"
 #include "util/flow/branch.h"
 #include "util/flow/spot.h"
 
@@ -66,20 +67,5 @@ void stack__follow(struct stack *stack, const struct branch *branch, struct hop 
 void stack__exit(struct stack *stack);
 
 const char *move__name(enum move move);
-
-static inline bool branch_type__is_call(enum branch_type type)
-{
-	return type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND_CALL;
-}
-
-static inline bool branch_type__is_return(enum branch_type type)
-{
-	return type == BRANCH_RET || type == BRANCH_COND_RET;
-}
-
-static inline bool branch_type__ends_exception(enum branch_type type)
-{
-	return type == BRANCH_ERET || type == BRANCH_SYSRET || type == BRANCH_DEBUG_EXIT;
-}
 
 #endif

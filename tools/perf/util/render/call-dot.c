@@ -2,7 +2,7 @@
 #include "util/render/call-dot.h"
 
 #include "util/base/path.h"
-#include "util/flow/stack.h"
+#include "util/flow/branch-type.h"
 #include "util/render/dot.h"
 
 char *call_graph__caption(const struct call_graph *graph)

@@ -86,14 +86,7 @@ char *spot__describe_source(struct spot *spot, struct session *session)
 	const char *const *inlined = spots__inlined(&session->spots, spot);
 	char *text = xstrdup(symbolizer__srcline(session->symbolizer, spot->place) ?: "");
 
-	for (size_t i = 0; inlined[i]; i++) {
-		char *shorter __autofree = text;
-
-		text = xasprintf("%s%s%s", shorter,
-				 i	  ? " > " :
-				 *shorter ? " in " :
-					    "in ",
-				 inlined[i]);
-	}
+	for (size_t i = 0; inlined[i]; i++)
+		str__append(&text, i ? " > " : *text ? " in " : "in ", inlined[i]);
 	return text;
 }

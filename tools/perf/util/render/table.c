@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/render/table.h"
 
+#include "util/base/parse.h"
 #include "util/render/text.h"
 
 #define GAP 2
@@ -21,12 +22,8 @@ void table__cell(struct table *table, const char *text)
 
 void table__cellf(struct table *table, const char *fmt, ...)
 {
-	char *text __autofree = NULL;
-	va_list args;
+	char *text __autofree = FORMATTED(fmt);
 
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
 	table__cell(table, arena__strndup(&table->text, text, strlen(text)));
 }
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "util/base/alloc.h"
+#include "util/base/parse.h"
 
 #define LABEL_WIDTH 10
 
@@ -214,11 +214,7 @@ void text__item(struct out *out, const char *label, const char *text)
 
 void text__itemf(struct out *out, const char *label, const char *fmt, ...)
 {
-	char *text __autofree = NULL;
-	va_list args;
+	char *text __autofree = FORMATTED(fmt);
 
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
 	text__item(out, label, text);
 }
