@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/events.h"
 
+#include <stdio.h>
+
 #include "util/base/parse.h"
 
 #define BEFORE_ID (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
@@ -32,8 +34,15 @@ static u32 generic_config(const struct perf_event_attr *attr)
 	return attr->config;
 }
 
-/* For recordings that do not name their events. */
-static char *default_name(const struct perf_event_attr *attr)
+static u32 extended_type(const struct perf_event_attr *attr)
+{
+	bool generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+
+	return generic ? attr->config >> 32 : 0;
+}
+
+/* NULL unless the event is one of those that every machine has. */
+static const char *generic_name(const struct perf_event_attr *attr)
 {
 	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
 						"cache-misses", "branches",	"branch-misses" };
@@ -41,26 +50,40 @@ static char *default_name(const struct perf_event_attr *attr)
 						"context-switches" };
 
 	if (attr->type == PERF_TYPE_HARDWARE && generic_config(attr) < ARRAY_SIZE(hardware))
-		return xstrdup(hardware[generic_config(attr)]);
+		return hardware[generic_config(attr)];
 	if (attr->type == PERF_TYPE_SOFTWARE && attr->config < ARRAY_SIZE(software))
-		return xstrdup(software[attr->config]);
-	if (attr->type == PERF_TYPE_RAW)
-		return xasprintf("r%llx", attr->config);
-	return xasprintf("type%u/config=%#llx/", attr->type, attr->config);
+		return software[attr->config];
+	return NULL;
+}
+
+/* For recordings that do not name their events. */
+static const char *default_name(const struct events *events, const struct event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	const char *generic = generic_name(attr);
+	char *name __autofree = NULL;
+	char number[16];
+
+	snprintf(number, sizeof(number), "type%u", extended_type(attr) ?: attr->type);
+	if (generic && extended_type(attr))
+		name = xasprintf("%s/%s/", event->pmu ?: number, generic);
+	else if (attr->type == PERF_TYPE_RAW)
+		name = xasprintf("r%llx", attr->config);
+	else if (!generic)
+		name = xasprintf("%s/config=%#llx/", event->pmu ?: number, attr->config);
+	return strpool__add(events->names, name ?: generic);
 }
 
 struct brbe_err *events__add(struct events *events, struct cursor attr, struct cursor ids)
 {
 	struct event event = {};
-	char *name __autofree = NULL;
 
 	if (attr.overrun || attr.left < PERF_ATTR_SIZE_VER0)
 		return brbe_err__new("an event's attributes are cut short; record again");
 	if (events->all.nr == EVENTS_MAX)
 		return brbe_err__new("more than %d events, which is the limit", EVENTS_MAX);
 	memcpy(&event.attr, attr.pos, MIN(attr.left, sizeof(event.attr)));
-	name = default_name(&event.attr);
-	event.name = strpool__add(events->names, name);
+	event.name = default_name(events, &event);
 	while (ids.left >= sizeof(u64)) {
 		u64 id = cursor__u64(&ids);
 		struct event_id *entry = hash__get(&events->by_id, &id);
@@ -69,6 +92,20 @@ struct brbe_err *events__add(struct events *events, struct cursor attr, struct c
 	}
 	vec__push(&events->all, event);
 	return NULL;
+}
+
+void events__set_pmu(struct events *events, u32 type, const char *pmu)
+{
+	vec__for_each(event, &events->all) {
+		bool unnamed;
+
+		if (event->pmu || (extended_type(&event->attr) ?: event->attr.type) != type)
+			continue;
+		unnamed = event->name == default_name(events, event);
+		event->pmu = pmu;
+		if (unnamed)
+			event->name = default_name(events, event);
+	}
 }
 
 struct event *events__by_id(const struct events *events, u64 id)
@@ -122,6 +159,11 @@ bool event__is_exact(const struct event *event)
 	return event__is_emulated(event) && (event->attr.config2 & EMULATED_EXACT);
 }
 
+bool event__is_single(const struct event *event)
+{
+	return event->single;
+}
+
 bool event__is_call_stack(const struct event *event)
 {
 	return event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
@@ -142,7 +184,7 @@ bool event__is_biased(const struct event *event)
 	static const char *const names[] = { "cycles", "cpu-cycles", "cpu_cycles", "instructions",
 					     "inst_retired" };
 
-	if (event__is_exact(event))
+	if (event__is_exact(event) || event__is_single(event))
 		return false;
 	if (event->attr.type == PERF_TYPE_HARDWARE)
 		return generic_config(&event->attr) <= PERF_COUNT_HW_INSTRUCTIONS;

@@ -13,6 +13,8 @@
 struct event {
 	struct perf_event_attr attr; /* fields that the producer lacked are zero */
 	const char *name;
+	const char *pmu; /* NULL unless the recording lists its PMUs */
+	bool single;	 /* see event__is_single() */
 	u64 nr_samples;
 	u64 period_sum;
 	u64 nr_entries; /* in its branch stacks, padding included */
@@ -28,6 +30,8 @@ void events__init(struct events *events, struct strpool *names);
 void events__exit(struct events *events);
 /* ids holds the event's sample ids, 8 bytes each. */
 struct brbe_err *events__add(struct events *events, struct cursor attr, struct cursor ids);
+/* Tells the events of this type the name of their PMU, which comes from the string pool. */
+void events__set_pmu(struct events *events, u32 type, const char *pmu);
 /* NULL if no event has the id. */
 struct event *events__by_id(const struct events *events, u64 id);
 /* For a sample, or a record that ends in a sample id. NULL if its id is unknown. */
@@ -38,6 +42,8 @@ bool events__all_timed(const struct events *events);
 bool event__has_branches(const struct event *event);
 bool event__is_emulated(const struct event *event);
 bool event__is_exact(const struct event *event);
+/* Each sample is one branch at most, taken or not; its addr is the previous taken one's target. */
+bool event__is_single(const struct event *event);
 /* Entries are the calls that are still open, not a history. */
 bool event__is_call_stack(const struct event *event);
 /* Every taken branch is recorded, so the code between two records ran straight through. */
