@@ -25,6 +25,14 @@ static void read_trailer(const struct events *events, const struct record *recor
 	ret->time = type & PERF_SAMPLE_TIME ? cursor__u64(&body) : 0;
 }
 
+u64 record__time(const struct events *events, const struct record *record)
+{
+	struct sideband side = {};
+
+	read_trailer(events, record, &side);
+	return side.time;
+}
+
 static void read_map(struct cursor *cur, struct sideband *ret)
 {
 	ret->map.start = cursor__u64(cur);

@@ -29,6 +29,8 @@ struct sideband {
 };
 
 bool record__is_sideband(const struct record *record);
+/* Of a record that is no sample. 0 if it has none. */
+u64 record__time(const struct events *events, const struct record *record);
 /* Names go into the events' string pool. False if the record is cut short. */
 bool sideband__parse(const struct events *events, const struct record *record,
 		     struct sideband *ret);
