@@ -14,7 +14,8 @@ LIB_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm -pthread
 
 CMD_SOURCES := $(wildcard $(SRC)/cmd/*.c)
-LIB_SOURCES := $(wildcard $(SRC)/util/*/*.c $(SRC)/arch/*/*.c $(SRC)/arch/arm64/emulate/*.c)
+LIB_SOURCES := $(filter-out $(SRC)/arch/arm64/qemu-plugin/%, \
+	$(wildcard $(SRC)/util/*/*.c $(SRC)/arch/*/*.c $(SRC)/arch/*/*/*.c))
 # The plugin runs inside QEMU, so it takes what needs the C library alone, and no sanitizers.
 PLUGIN_SOURCES := $(wildcard $(SRC)/arch/arm64/qemu-plugin/*.c) \
 	$(addprefix $(SRC)/arch/arm64/,insn.c brbe-model.c) \
@@ -40,7 +41,7 @@ Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
 .PHONY: all unit-tests demo test bench bench-quality lint format clean help check-deps \
-	check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
+	arm64 check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
 .DELETE_ON_ERROR:
 .SECONDARY: $(UNIT_OBJECTS)
 
@@ -53,6 +54,7 @@ help:
 	@echo 'make test            run the tests, plain and under ASan and UBSan'
 	@echo 'make bench           time the commands beside perf, llvm-profgen and QEMU'
 	@echo 'make bench-quality   count the branches that each kind of profile saves'
+	@echo 'make arm64           cross-build $(O)/arm64/perf-brbe'
 	@echo 'make check-vm        build QEMU, the kernel and perf, and test the driver in a guest'
 	@echo 'make check-series    check that the patches apply, are current and are clean'
 	@echo 'make apply-SERIES    apply linux, qemu or perf to its source, in $(O)/src'
@@ -83,6 +85,10 @@ bench-quality:
 	@$(DEPS) install build demo bench quality
 	@$(MAKE) $(SUBMAKE) all
 	@$(SRC)/tests/bench/quality.py $(O) $(BENCH_FLAGS)
+
+arm64:
+	@$(DEPS) install build cross
+	@$(SRC)/packaging/cross-arm64.sh $(O)/arm64 $(PARALLEL) all
 
 check-vm:
 	@$(DEPS) install build demo test series vm

@@ -1,12 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # deps.sh check: says what a build lacks.
-# deps.sh install GROUP...: installs the Debian packages that the groups lack.
+# deps.sh list GROUP...: prints the groups' Debian packages.
+# deps.sh install GROUP...: installs those that are missing.
 set -euo pipefail
 
+libraries="libc6-dev libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev liblzma-dev
+	libcapstone-dev libtraceevent-dev"
 declare -A groups=(
-	[build]="gcc libc6-dev pkgconf libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev
-		liblzma-dev libcapstone-dev libtraceevent-dev"
+	[libraries]=$libraries
+	[build]="gcc pkgconf $libraries"
+	[cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
 		graphviz chromium golang-go libclang-rt-22-dev openssh-server openssh-client parallel
@@ -29,7 +33,7 @@ check()
 		return
 	fi
 	echo "perf-brbe needs a C compiler, pkg-config and some libraries. On Debian:" >&2
-	echo "sudo apt-get install $(packages_of build)" >&2
+	echo "sudo apt-get install $(list build)" >&2
 	exit 1
 }
 
@@ -39,15 +43,18 @@ is_installed()
 }
 
 # On an Arm machine the cross compilers are the native ones.
-packages_of()
+list()
 {
-	local packages=${groups[$1]}
+	local packages='' group
 
+	for group; do
+		packages+=" ${groups[$group]}"
+	done
 	if [ "$(uname -m)" = aarch64 ]; then
 		packages=${packages//-aarch64-linux-gnu/}
 		packages=${packages//libc6-dev-arm64-cross/}
 	fi
-	xargs <<<"$packages"
+	xargs -n1 <<<"$packages" | awk '!seen[$0]++' | xargs
 }
 
 # The tests start their own sshd, on loopback. This file is Debian's switch that keeps the system's
@@ -64,11 +71,9 @@ keep_sshd_off()
 
 install()
 {
-	local wanted=() missing=() sudo=() group package
+	local wanted=() missing=() sudo=() package
 
-	for group; do
-		read -ra wanted <<<"${wanted[*]} $(packages_of "$group")"
-	done
+	read -ra wanted < <(list "$@")
 	if ! command -v apt-get >/dev/null; then
 		echo "This is not Debian, so nothing is installed. You need: ${wanted[*]}" >&2
 		return
