@@ -43,6 +43,20 @@ static inline const u8 *cursor__take_array(struct cursor *cur, u64 nr, u64 size)
 	return cursor__take(cur, __builtin_mul_overflow(nr, size, &total) ? U64_MAX : total);
 }
 
+/* Takes the NUL too, and so is an overrun if there is none. */
+static inline const char *cursor__string(struct cursor *cur)
+{
+	return (const char *)cursor__take(
+		cur, cur->left ? strnlen((const char *)cur->pos, cur->left) + 1 : 1);
+}
+
+static inline u8 cursor__byte(struct cursor *cur)
+{
+	const u8 *p = cursor__take(cur, 1);
+
+	return p ? *p : 0;
+}
+
 static inline u16 cursor__u16(struct cursor *cur)
 {
 	const u8 *p = cursor__take(cur, sizeof(u16));

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "util/base/alloc.h"
+#include "util/base/parse.h"
 
 struct out *out__new(int fd, const char *name)
 {
@@ -61,12 +61,8 @@ struct brbe_err *out__flush(struct out *out)
 
 void out__printf(struct out *out, const char *fmt, ...)
 {
-	char *text __autofree = NULL;
-	va_list args;
+	char *text __autofree = FORMATTED(fmt);
 
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
 	out__puts(out, text);
 }
 

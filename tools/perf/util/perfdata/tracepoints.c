@@ -13,12 +13,6 @@ struct tracepoints {
 	VEC(char *) texts; /* of current */
 };
 
-static const char *take_string(struct cursor *cur)
-{
-	return (const char *)cursor__take(
-		cur, cur->left ? strnlen((const char *)cur->pos, cur->left) + 1 : 1);
-}
-
 static void read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
 {
 	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
@@ -41,19 +35,19 @@ static bool read_tracing_data(struct tep_handle *tep, struct cursor cur)
 {
 	const u8 *magic = cursor__take(&cur, strlen(TRACING_MAGIC)), *machine;
 
-	take_string(&cur);		 /* version */
+	cursor__string(&cur);		 /* version */
 	machine = cursor__take(&cur, 6); /* big-endian?, the size of a long, that of a page */
 	if (!magic || !machine || memcmp(magic, TRACING_MAGIC, strlen(TRACING_MAGIC)) != 0 ||
 	    machine[0])
 		return false;
 	tep_set_long_size(tep, machine[1] == 4 ? 4 : 8);
 	for (int header = 0; header < 2; header++) {
-		take_string(&cur);
+		cursor__string(&cur);
 		cursor__take(&cur, cursor__u64(&cur));
 	}
 	read_formats(tep, &cur, "ftrace");
 	for (u32 nr = cursor__u32(&cur); nr && !cur.overrun; nr--) {
-		const char *system = take_string(&cur);
+		const char *system = cursor__string(&cur);
 
 		read_formats(tep, &cur, system);
 	}

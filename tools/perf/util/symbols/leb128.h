@@ -1,16 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads bytes and numbers of variable length through a cursor. */
+/* Reads numbers of variable length through a cursor. */
 #ifndef BRBE_SYMBOLS_LEB128_H
 #define BRBE_SYMBOLS_LEB128_H
 
 #include "util/base/cursor.h"
-
-static inline u8 cursor__byte(struct cursor *cur)
-{
-	const u8 *p = cursor__take(cur, 1);
-
-	return p ? *p : 0;
-}
 
 /* Bits beyond the 64th are dropped. */
 static inline u64 cursor__leb(struct cursor *cur, bool is_signed)
