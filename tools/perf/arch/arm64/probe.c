@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "arch/arm64/sysfs.h"
 #include "util/base/alloc.h"
 #include "util/base/path.h"
 #include "util/perfdata/format.h"
@@ -14,39 +15,32 @@
 /* Mainline has had the driver since this release. */
 #define FIRST_WITH_DRIVER "6.17"
 
-static bool read_line(const char *path, char *buf, int size)
+/* It can be negative. */
+static int read_paranoid(void)
 {
-	FILE *file __cleanup(fclosep) = fopen(path, "re");
+	char *text __autofree = sysfs__read("/proc/sys/kernel", "perf_event_paranoid");
 
-	return file && fgets(buf, size, file);
-}
-
-static int read_number(const char *path, int otherwise)
-{
-	char text[32];
-
-	return read_line(path, text, sizeof(text)) ? (int)strtol(text, NULL, 0) : otherwise;
+	return *text ? (int)strtol(text, NULL, 10) : PARANOID_UNKNOWN;
 }
 
 static unsigned int read_depth(void)
 {
+	char *pattern __autofree = sysfs__path(SYSFS_PMUS "/*/caps");
+	glob_t found __cleanup(globfree) = {};
 	unsigned int depth = 0;
-	glob_t found = {};
 
-	glob("/sys/bus/event_source/devices/*/caps/branches", 0, NULL, &found);
+	glob(pattern, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		depth = depth ?: (unsigned int)read_number(found.gl_pathv[i], 0);
-	globfree(&found);
+		depth = depth ?: sysfs__number(found.gl_pathv[i], "branches", 0);
 	return depth;
 }
 
 static bool is_virtual(void)
 {
 	static const char *const signs[] = { "QEMU", "KVM", "Virtual", "VMware", "Compute Engine" };
-	char name[128];
+	char *dmi __autofree = sysfs__path("class/dmi/id");
+	char *name __autofree = sysfs__read(dmi, "product_name");
 
-	if (!read_line("/sys/class/dmi/id/product_name", name, sizeof(name)))
-		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
 		if (strstr(name, signs[i]))
 			return true;
@@ -81,7 +75,7 @@ void host_facts__probe(struct host_facts *ret)
 	uname(&host);
 	*ret = (struct host_facts){
 		.virtual_machine = is_virtual(),
-		.paranoid = read_number("/proc/sys/kernel/perf_event_paranoid", PARANOID_UNKNOWN),
+		.paranoid = read_paranoid(),
 		.depth = read_depth(),
 		.cycles_error = try_event(0),
 		.branches_error = try_event(user),
