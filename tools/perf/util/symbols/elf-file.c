@@ -12,6 +12,17 @@ static bool holds(const struct elf_file *file, u64 offset, u64 size)
 	return offset <= file->size && size <= file->size - offset;
 }
 
+/* libelf puts the notes' headers into our byte order. */
+static struct build_id build_id_at(const struct elf_file *file, u64 offset, u64 size)
+{
+	const Elf_Data *notes =
+		holds(file, offset, size) && size ?
+			elf_getdata_rawchunk(file->elf, (s64)offset, size, ELF_T_NHDR) :
+			NULL;
+
+	return notes ? build_id__from_notes(notes->d_buf, notes->d_size) : (struct build_id){};
+}
+
 static void read_segments(struct elf_file *file)
 {
 	GElf_Phdr ph;
@@ -24,11 +35,22 @@ static void read_segments(struct elf_file *file)
 				  (struct segment){ ph.p_vaddr, ph.p_offset, ph.p_filesz,
 						    ph.p_flags & PF_X });
 		if (ph.p_type == PT_NOTE && !file->build_id.size)
-			file->build_id =
-				build_id__from_notes(file->image + ph.p_offset, ph.p_filesz);
+			file->build_id = build_id_at(file, ph.p_offset, ph.p_filesz);
 		if (ph.p_type == PT_INTERP && !file->image[ph.p_offset + ph.p_filesz - 1])
 			file->interpreter = (const char *)file->image + ph.p_offset;
 	}
+}
+
+/* Before Linux 6.1, perf inject --jit wrote files without program headers. */
+static void take_sections_as_segments(struct elf_file *file)
+{
+	GElf_Shdr sh;
+
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));)
+		if (gelf_getshdr(scn, &sh) && (sh.sh_flags & SHF_EXECINSTR) &&
+		    sh.sh_type != SHT_NOBITS && sh.sh_size && holds(file, sh.sh_offset, sh.sh_size))
+			vec__push(&file->segments,
+				  (struct segment){ sh.sh_addr, sh.sh_offset, sh.sh_size, true });
 }
 
 /* Sections know better: a debug file keeps the program headers of the file that it came from. */
@@ -39,10 +61,9 @@ static void read_build_id(struct elf_file *file)
 	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
 		struct build_id id;
 
-		if (!gelf_getshdr(scn, &sh) || sh.sh_type != SHT_NOTE ||
-		    !holds(file, sh.sh_offset, sh.sh_size))
+		if (!gelf_getshdr(scn, &sh) || sh.sh_type != SHT_NOTE)
 			continue;
-		id = build_id__from_notes(file->image + sh.sh_offset, sh.sh_size);
+		id = build_id_at(file, sh.sh_offset, sh.sh_size);
 		if (id.size) {
 			file->build_id = id;
 			return;
@@ -67,19 +88,11 @@ static bool is_relocatable(int fd)
 	       type == ET_REL;
 }
 
-struct brbe_err *elf_file__open(const char *path, struct elf_file **ret)
+struct brbe_err *elf_file__from_fd(int fd, const char *path, struct elf_file **ret)
 {
 	struct elf_file *file __cleanup(elf_file__freep) = xcalloc(1, sizeof(*file));
-	int fd __cleanup(closep) = -1;
 	GElf_Ehdr header;
-	struct stat st;
 
-	/* A recording can name a device or a FIFO, and merely opening those has effects. */
-	if (!stat(path, &st) && !S_ISREG(st.st_mode))
-		return brbe_err__new("not a regular file");
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return brbe_err__errno("cannot open");
 	elf_version(EV_CURRENT);
 	file->elf =
 		elf_begin(fd, is_relocatable(fd) ? ELF_C_READ_MMAP_PRIVATE : ELF_C_READ_MMAP, NULL);
@@ -95,9 +108,23 @@ struct brbe_err *elf_file__open(const char *path, struct elf_file **ret)
 	file->machine = header.e_machine;
 	file->arch = arch_of(&header);
 	read_segments(file);
+	if (!file->segments.nr && file->type != ET_REL)
+		take_sections_as_segments(file);
 	read_build_id(file);
 	*ret = TAKE(file);
 	return NULL;
+}
+
+struct brbe_err *elf_file__open(const char *path, struct elf_file **ret)
+{
+	int fd __cleanup(closep) = -1;
+	struct stat st;
+
+	/* A recording can name a device or a FIFO, and merely opening those has effects. */
+	if (!stat(path, &st) && !S_ISREG(st.st_mode))
+		return brbe_err__new("not a regular file");
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	return fd < 0 ? brbe_err__errno("cannot open") : elf_file__from_fd(fd, path, ret);
 }
 
 struct elf_file *elf_file__try(const char *path)
@@ -112,6 +139,7 @@ void elf_file__free(struct elf_file *file)
 {
 	if (!file)
 		return;
+	elf_file__free(file->alt);
 	elf_end(file->elf);
 	vec__exit(&file->segments);
 	free(file->path);

@@ -26,10 +26,13 @@ struct elf_file {
 	struct build_id build_id;
 	VEC(struct segment) segments; /* PT_LOAD */
 	const char *interpreter;      /* or NULL */
+	struct elf_file *alt;	      /* dwz's shared DWARF, or NULL; owned */
 };
 
 /* The error does not name the path. */
 struct brbe_err *elf_file__open(const char *path, struct elf_file **ret);
+/* The descriptor stays the caller's. The path is only a name for messages. */
+struct brbe_err *elf_file__from_fd(int fd, const char *path, struct elf_file **ret);
 /* NULL if it cannot be opened, for whatever reason. */
 struct elf_file *elf_file__try(const char *path);
 void elf_file__free(struct elf_file *file);
