@@ -9,6 +9,7 @@
 #include <zstd.h>
 
 #include "util/base/alloc.h"
+#include "util/perfdata/growth.h"
 
 /* Twice what xz -9 needs. zstd has a like limit of its own. */
 #define XZ_MEMORY_MAX (256ULL << 20)
@@ -29,6 +30,7 @@ struct unpack {
 	int fd;
 	bool at_end;
 	enum step last;
+	u64 nr_in, nr_out; /* bytes from the descriptor, and to the caller */
 	const struct codec *codec;
 	z_stream gzip;
 	lzma_stream xz;
@@ -139,6 +141,7 @@ static struct brbe_err *refill(struct unpack *unpack, size_t at_least)
 		if (n < 0 && errno != EINTR)
 			return brbe_err__errno("cannot read");
 		unpack->in.size += MAX(n, 0);
+		unpack->nr_in += MAX(n, 0);
 		unpack->at_end = !n;
 	}
 	return NULL;
@@ -184,7 +187,13 @@ struct brbe_err *unpack__read(struct unpack *unpack, void *buf, size_t size, siz
 			break;
 	}
 	*ret_len = out.pos;
-	return NULL;
+	unpack->nr_out += out.pos;
+	return growth__check(unpack->nr_in, unpack->nr_out, "unpack it first");
+}
+
+u64 unpack__consumed(const struct unpack *unpack)
+{
+	return unpack->nr_in;
 }
 
 const char *unpack__broken(const struct unpack *unpack)
