@@ -32,6 +32,7 @@ UNIT_OBJECTS := $(call objects,obj,$(UNIT_SOURCES))
 UNIT_TESTS := $(patsubst $(SRC)/tests/unit/%.c,$(O)/unit/%,$(UNIT_SOURCES))
 
 DEPS := $(SRC)/scripts/deps.sh
+CHECK_DEPS = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(DEPS) check
 SERIES := linux qemu perf
 # The perf series lives in the kernel's tree.
 series = kernel-patch/series.sh $(1) $(subst perf,linux,$(2)) $(O)
@@ -41,7 +42,7 @@ Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
 .PHONY: all unit-tests demo test bench bench-quality lint format clean help check-deps \
-	arm64 check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
+	check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
 .DELETE_ON_ERROR:
 .SECONDARY: $(UNIT_OBJECTS)
 
@@ -52,9 +53,15 @@ help:
 	@echo 'make                 build $(O)/perf-brbe (V=1 shows the commands, O=DIR builds elsewhere)'
 	@echo 'make demo            record a program, make its profile, rebuild it, and compare'
 	@echo 'make test            run the tests, plain and under ASan and UBSan'
+	@echo 'make install         install in $(prefix) (prefix=DIR, DESTDIR=DIR); uninstall undoes it'
+	@echo 'make man             write the man pages, in $(O)/man'
+	@echo 'make dist            write $(O)/$(RELEASE).tar.gz'
+	@echo 'make deb             build the Debian package, in $(O)/deb'
+	@echo 'make arm64           cross-build $(O)/arm64/perf-brbe'
+	@echo 'make check-package   test the tarball and the Debian package'
+	@echo 'make check-arm64     test the arm64 build under QEMU'
 	@echo 'make bench           time the commands beside perf, llvm-profgen and QEMU'
 	@echo 'make bench-quality   count the branches that each kind of profile saves'
-	@echo 'make arm64           cross-build $(O)/arm64/perf-brbe'
 	@echo 'make check-vm        build QEMU, the kernel and perf, and test the driver in a guest'
 	@echo 'make check-series    check that the patches apply, are current and are clean'
 	@echo 'make apply-SERIES    apply linux, qemu or perf to its source, in $(O)/src'
@@ -63,7 +70,7 @@ help:
 	@echo 'make lint            run the formatter and the linters'
 	@echo 'make format          lay out the C sources'
 	@echo 'make clean           remove $(O)'
-	@echo 'All but the first and the last install the Debian packages that they lack.'
+	@echo 'Plain make installs no Debian packages. The other targets install those they lack.'
 
 demo:
 	@$(DEPS) install build demo
@@ -71,7 +78,7 @@ demo:
 	@$(SRC)/scripts/demo.sh $(O)
 
 test:
-	@$(DEPS) install build demo test
+	@$(DEPS) install build demo manual test
 	@$(MAKE) $(SUBMAKE) all unit-tests
 	@$(MAKE) $(SUBMAKE) O=$(O)/sanitized SANITIZE=address,undefined all unit-tests
 	@$(SRC)/tests/run.sh $(O) $(O)/sanitized
@@ -85,10 +92,6 @@ bench-quality:
 	@$(DEPS) install build demo bench quality
 	@$(MAKE) $(SUBMAKE) all
 	@$(SRC)/tests/bench/quality.py $(O) $(BENCH_FLAGS)
-
-arm64:
-	@$(DEPS) install build cross
-	@$(SRC)/packaging/cross-arm64.sh $(O)/arm64 $(PARALLEL) all
 
 check-vm:
 	@$(DEPS) install build demo test series vm
@@ -122,7 +125,7 @@ clean:
 	rm -rf $(O)
 
 check-deps:
-	@CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(DEPS) check
+	@$(CHECK_DEPS)
 
 $(O)/perf-brbe: $(CMD_OBJECTS) $(O)/libbrbe.a
 	$(call say,LINK)
@@ -154,5 +157,6 @@ $(O)/plugin/%.o: $(SRC)/%.c Makefile | check-deps
 # The page's parts are built in with .incbin, which the compiler's dependency lists leave out.
 $(call objects,obj,$(wildcard $(SRC)/util/render/page*.c)): $(wildcard $(SRC)/util/render/page/*)
 
+include $(SRC)/packaging/install.mk
 -include $(SRC)/tests/fuzz/fuzz.mk
 -include $(patsubst %.o,%.d,$(CMD_OBJECTS) $(LIB_OBJECTS) $(PLUGIN_OBJECTS) $(UNIT_OBJECTS))

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# deps.sh check: says what a build lacks.
+# deps.sh check [manual]: says what a build lacks, or a build and its man pages.
 # deps.sh list GROUP...: prints the groups' Debian packages.
 # deps.sh install GROUP...: installs those that are missing.
 set -euo pipefail
@@ -11,17 +11,20 @@ declare -A groups=(
 	[libraries]=$libraries
 	[build]="gcc pkgconf $libraries"
 	[cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
-	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+	[manual]="pandoc python3"
+	[deb]="build-essential debhelper dh-python libcmocka-dev"
+	[package]="lintian"
+	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross linux-perf graphviz"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
 		graphviz chromium golang-go libclang-rt-22-dev openssh-server openssh-client parallel
-		debuginfod"
+		debuginfod man-db bash-completion"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time bolt-22 autofdo elfutils graphviz"
 	[quality]="bolt-22 g++-aarch64-linux-gnu"
 	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
 		gcc-aarch64-linux-gnu flex bison bc sparse"
 	[vm]="meson ninja-build libglib2.0-dev libpixman-1-dev libfdt-dev cpio qemu-efi-aarch64
 		python3-dev python3-setuptools"
-	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck flake8 mypy
+	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck lua-check flake8 mypy
 		gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 )
 
@@ -29,11 +32,12 @@ check()
 {
 	if "${PKG_CONFIG:-pkg-config}" --exists libdw libelf libzstd zlib liblzma capstone \
 		libtraceevent 2>/dev/null &&
-		echo '#include <libiberty/demangle.h>' | ${CC:-cc} -E - >/dev/null 2>&1; then
+		echo '#include <libiberty/demangle.h>' | ${CC:-cc} -E - >/dev/null 2>&1 &&
+		{ [ $# = 0 ] || hash pandoc python3; }; then
 		return
 	fi
 	echo "perf-brbe needs a C compiler, pkg-config and some libraries. On Debian:" >&2
-	echo "sudo apt-get install $(list build)" >&2
+	echo "sudo apt-get install $(list build "$@")" >&2
 	exit 1
 }
 
