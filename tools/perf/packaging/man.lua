@@ -132,7 +132,11 @@ local function fit_table(element)
 		return { pandoc.Plain({ pandoc.Emph(inlines_of(cell)) }) }
 	end)
 	simple.widths = widths:map(function(width) return width / PANDOC_WIDTH end)
-	return pandoc.utils.from_simple_table(simple)
+	-- tbl sees page breaks even on a terminal, unless room for the whole table is asked for.
+	return {
+		pandoc.RawBlock("man", (".if n .ne %d"):format((#simple.rows + 2) * 2 * MOST_LINES)),
+		pandoc.utils.from_simple_table(simple),
+	}
 end
 
 -- Wide output moves left, as far as the edge, rather than wrap.

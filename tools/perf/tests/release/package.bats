@@ -38,7 +38,7 @@ setup_file()
 	dpkg-deb -x "$BRBE_BUILD"/deb/perf-brbe_*.deb .
 	use_prefix "$PWD/usr"
 	main_job
-	contains "$(MANPAGER=cat perf help brbe)" "PERF-BRBE(1)"
+	contains "$(perf help brbe)" "PERF-BRBE(1)"
 	PYTHONPATH=usr/lib/python3/dist-packages python3 -c 'import perf_brbe'
 	contains "$(PERF_EXEC_PATH=$PWD/usr/lib/perf-core perf script -s brbe-report.py)" indirect
 }
