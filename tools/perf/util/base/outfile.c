@@ -1,90 +1,151 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/base/outfile.h"
 
+#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/base/alloc.h"
 #include "util/base/path.h"
+#include "util/base/tempfile.h"
 
-static char *temp_name(const struct outfile *file)
+/* As far as we may, and the file system can. */
+static void inherit_permissions(int fd, const struct stat *old)
 {
-	return xasprintf("%s.%d.tmp", file->path, getpid());
+	if (fchown(fd, old->st_uid, old->st_gid) && fchown(fd, -1, old->st_gid))
+		/* Another group must not gain what the old one had. */
+		fchmod(fd, old->st_mode & (S_IRWXU | S_IRWXO | (old->st_mode & S_IRWXO) << 3));
+	else
+		fchmod(fd, old->st_mode & ACCESSPERMS);
 }
 
-/* A file without a name leaves nothing behind, however the process ends. */
-static int open_beside(struct outfile *file)
-{
-	char *dir __autofree = path__dir(file->path);
-	int fd = -1;
-
-	if (!access("/proc/self/fd", X_OK))
-		fd = open(dir, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-	if (fd >= 0)
-		return fd;
-	file->temp = temp_name(file);
-	return open(file->temp, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-}
-
-struct brbe_err *outfile__open(const char *path, struct outfile **ret)
+/* Until it is committed, the file lies in dir, or else beside its path. */
+static struct brbe_err *open_in(const char *path, const char *dir, struct outfile **ret)
 {
 	struct outfile *file __cleanup(outfile__freep) = xcalloc(1, sizeof(*file));
-	struct stat st;
-	int fd;
+	char *beside __autofree = NULL;
+	struct stat old;
+	bool exists = !stat(path, &old);
+	int fd = -1;
 
 	if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout")) {
 		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
-	} else if (!stat(path, &st) && !S_ISREG(st.st_mode)) {
+	} else if (exists && !S_ISREG(old.st_mode)) {
 		fd = open(path, O_WRONLY | O_CLOEXEC);
-	} else {
+	} else if (exists || errno != ENAMETOOLONG) {
 		file->path = realpath(path, NULL) ?: xstrdup(path);
-		fd = open_beside(file);
+		beside = path__dir(file->path);
+		file->temp = tempfile__new(dir ?: beside);
+		fd = file->temp ? tempfile__fd(file->temp) : -1;
 	}
 	if (fd < 0)
 		return brbe_err__errno("%s: cannot create", path);
+	if (file->temp && exists)
+		inherit_permissions(fd, &old);
 	file->out = out__new(fd, path);
 	*ret = TAKE(file);
 	return NULL;
 }
 
-struct brbe_err *outfile__commit(struct outfile *file, bool keep_old)
+struct brbe_err *outfile__open(const char *path, struct outfile **ret)
+{
+	return open_in(path, NULL, ret);
+}
+
+/* NFS may say only on close() that there was no room, and says so for any copy of a descriptor. */
+static struct brbe_err *finish_writing(struct outfile *file)
 {
 	TRY(out__flush(file->out));
-	if (!file->path)
-		return NULL;
-	if (!file->temp) {
-		char *self __autofree = xasprintf("/proc/self/fd/%d", file->out->fd);
-		char *temp __autofree = temp_name(file);
-
-		if (linkat(AT_FDCWD, self, AT_FDCWD, temp, AT_SYMLINK_FOLLOW))
-			return brbe_err__errno("%s: cannot create", temp);
-		file->temp = TAKE(temp);
-	}
-	if (keep_old && !access(file->path, F_OK)) {
-		char *old __autofree = xasprintf("%s.old", file->path);
-
-		if (rename(file->path, old))
-			return brbe_err__errno("%s: cannot keep the previous file", old);
-	}
-	if (rename(file->temp, file->path))
-		return brbe_err__errno("%s: cannot create", file->path);
-	free(TAKE(file->temp));
+	if (file->temp && close(dup(file->out->fd)))
+		return brbe_err__errno("%s: cannot write", file->out->name);
 	return NULL;
+}
+
+static bool replaces(const struct outfile *file)
+{
+	return file->temp && !access(file->path, F_OK);
+}
+
+/* Whatever needs room is done before anything old is touched. */
+static struct brbe_err *prepare(struct outfile *file)
+{
+	if (replaces(file) && !tempfile__link(file->temp))
+		return brbe_err__errno("%s: cannot create", file->out->name);
+	return NULL;
+}
+
+static struct brbe_err *publish(struct outfile *file)
+{
+	if (file->temp && !tempfile__rename(file->temp, file->path))
+		return brbe_err__errno("%s: cannot create", file->out->name);
+	return NULL;
+}
+
+static struct brbe_err *publish_keeping_old(struct outfile *file)
+{
+	char *old __autofree = xasprintf("%s.old", file->path);
+	HOLD_SIGNALS();
+
+	TRY(prepare(file));
+	if (rename(file->path, old))
+		return brbe_err__errno("%s: cannot keep the previous file", old);
+	return publish(file);
+}
+
+struct brbe_err *outfile__commit(struct outfile *file, bool keep_old)
+{
+	TRY(finish_writing(file));
+	return keep_old && replaces(file) ? publish_keeping_old(file) : publish(file);
 }
 
 void outfile__free(struct outfile *file)
 {
 	if (!file)
 		return;
-	if (file->out) {
+	if (file->out && !file->temp)
 		close(file->out->fd);
-		if (file->temp)
-			unlink(file->temp);
-	}
+	tempfile__free(file->temp);
 	free(file->out);
 	free(file->path);
-	free(file->temp);
 	free(file);
+}
+
+/* dirname() rather than path__dir(), for the sake of "profiles/". */
+struct brbe_err *outfolder__add(struct outfolder *folder, const char *path, struct out **ret)
+{
+	char *copy __autofree = xstrdup(folder->path);
+	struct outfile *file;
+
+	TRY(open_in(path, access(folder->path, F_OK) ? dirname(copy) : NULL, &file));
+	vec__push(&folder->files, file);
+	*ret = file->out;
+	return NULL;
+}
+
+static struct brbe_err *publish_all(struct outfolder *folder)
+{
+	HOLD_SIGNALS();
+
+	if (mkdir(folder->path, 0777) && errno != EEXIST)
+		return brbe_err__errno("%s: cannot make the folder", folder->path);
+	vec__for_each(file, &folder->files)
+		TRY(prepare(*file));
+	vec__for_each(file, &folder->files)
+		TRY(publish(*file));
+	return NULL;
+}
+
+struct brbe_err *outfolder__commit(struct outfolder *folder)
+{
+	vec__for_each(file, &folder->files)
+		TRY(finish_writing(*file));
+	return publish_all(folder);
+}
+
+void outfolder__exit(struct outfolder *folder)
+{
+	vec__for_each(file, &folder->files)
+		outfile__free(*file);
+	vec__exit(&folder->files);
 }

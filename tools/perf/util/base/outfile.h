@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An output file that appears whole or not at all.
+ * Output files that appear whole or not at all.
  *
- * "-" is standard output. It, devices and FIFOs are written in place.
+ * "-" is standard output. It, devices and FIFOs are written in place. A file that is replaced
+ * passes on its permissions.
  */
 #ifndef BRBE_BASE_OUTFILE_H
 #define BRBE_BASE_OUTFILE_H
 
 #include "util/base/out.h"
+#include "util/base/vec.h"
 
 struct outfile {
 	struct out *out;
 	char *path; /* the final name, with symbolic links followed; NULL if written in place */
-	char *temp; /* NULL while the file has no name */
+	struct tempfile *temp;
 };
 
 struct brbe_err *outfile__open(const char *path, struct outfile **ret);
@@ -21,5 +23,17 @@ struct brbe_err *outfile__commit(struct outfile *file, bool keep_old);
 /* Discards what was not committed. */
 void outfile__free(struct outfile *file);
 DEFINE_CLEANUP(struct outfile, outfile__free)
+
+/* Files that appear together, in a folder that is made if need be. Set path; the rest is zero. */
+struct outfolder {
+	const char *path; /* not owned */
+	VEC(struct outfile *) files;
+};
+
+/* path is that of a file in the folder. It must outlive the result, which the folder owns. */
+struct brbe_err *outfolder__add(struct outfolder *folder, const char *path, struct out **ret);
+struct brbe_err *outfolder__commit(struct outfolder *folder);
+/* Discards what was not committed. */
+void outfolder__exit(struct outfolder *folder);
 
 #endif
