@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A binary file or a part of one, built in memory. A zeroed buffer is empty. */
+#ifndef BRBE_BASE_BYTES_H
+#define BRBE_BASE_BYTES_H
+
+#include "util/base/vec.h"
+
+struct bytes {
+	VEC(u8) all;
+};
+
+/* Adds size bytes for the caller to fill. */
+static inline u8 *bytes__extend(struct bytes *bytes, size_t size)
+{
+	if (!bytes->all.items || size > bytes->all.room - bytes->all.nr) {
+		bytes->all.room = 2 * bytes->all.room + size + 8;
+		bytes->all.items = xreallocarray(bytes->all.items, bytes->all.room, 1);
+	}
+	bytes->all.nr += size;
+	return bytes->all.items + bytes->all.nr - size;
+}
+
+static inline void bytes__add(struct bytes *bytes, const void *data, size_t size)
+{
+	if (size)
+		memcpy(bytes__extend(bytes, size), data, size);
+}
+
+static inline void bytes__zeros(struct bytes *bytes, size_t size)
+{
+	memset(bytes__extend(bytes, size), 0, size);
+}
+
+static inline void bytes__u32(struct bytes *bytes, u32 value)
+{
+	bytes__add(bytes, &value, sizeof(value));
+}
+
+static inline void bytes__u64(struct bytes *bytes, u64 value)
+{
+	bytes__add(bytes, &value, sizeof(value));
+}
+
+static inline void bytes__uleb(struct bytes *bytes, u64 value)
+{
+	for (; value > 0x7f; value >>= 7)
+		vec__push(&bytes->all, (u8)value | 0x80);
+	vec__push(&bytes->all, value);
+}
+
+#endif
