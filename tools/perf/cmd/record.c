@@ -3,6 +3,7 @@
 #include "arch/arm64/emulate/emulate.h"
 #include "arch/arm64/hardware.h"
 #include "cmd/cmd.h"
+#include "util/base/parse.h"
 #include "util/perfdata/branch-filter.h"
 
 #define PERIOD_MAX BIT(48)
@@ -12,15 +13,20 @@ enum {
 	OPT_DEPTH,
 	OPT_EXACT,
 	OPT_SYSROOT,
-	OPT_QEMU
+	OPT_QEMU,
+	OPT_SPE,
+	OPT_SPE_PMUS,
+	OPT_SPE_METADATA,
+	OPT_SPE_OMIT,
 };
 
 static const struct cmd_option options[] = {
 	{ 'o', "output", "FILE", "the recording (default: perf.data)" },
 	{ 'j', "branch-filter", "FILTER", "as for perf record (default: any,u)" },
-	{ 'c', "count", "PERIOD",
-	  "cycles between samples; emulated, instructions (default: 10007)" },
-	{ OPT_EMULATE, "emulate", NULL, "run an AArch64 program under QEMU, with a model of BRBE" },
+	{ 'c', "count", "PERIOD", "cycles between samples; with SPE or emulated, instructions" },
+	{ OPT_SPE, "spe", NULL, "sample single branches with Arm SPE, on every PMU" },
+	{ OPT_EMULATE, "emulate", NULL,
+	  "run an AArch64 program under QEMU, with a model of BRBE or SPE" },
 	{},
 };
 
@@ -33,25 +39,82 @@ static const struct cmd_option emulation_options[] = {
 	{},
 };
 
-static struct brbe_err *on_hardware(struct invocation *inv, const struct hardware_opts *opts)
+static const struct cmd_option spe_model_options[] = {
+	{ OPT_SPE_PMUS, "spe-pmus", "N", "kinds of core to emulate: 1 (the default), 2, 3 or 4" },
+	{ OPT_SPE_METADATA, "spe-metadata", "VERSION", "1 or 2 (default: 2 for several PMUs)" },
+	{ OPT_SPE_OMIT, "spe-omit", "LIST", "what the emulated SPE lacks: pbt, calls or context" },
+	{},
+};
+
+static struct brbe_err *refuse(const struct invocation *inv, const struct cmd_option *list,
+			       const char *needed)
 {
-	for (const struct cmd_option *option = emulation_options; option->id; option++)
+	for (const struct cmd_option *option = list; option->id; option++)
 		if (invocation__value(inv, option->id))
-			return brbe_err__usage("--%s needs --emulate", option->name);
-	return hardware__record(opts, &inv->status);
+			return brbe_err__usage("--%s needs %s", option->name, needed);
+	return NULL;
+}
+
+static struct brbe_err *check_spe_filter(u64 filter)
+{
+	const u64 levels = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_KERNEL;
+	const u64 known = levels | PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_TYPE_SAVE |
+			  SAMPLE_BRANCH_PRIV_SAVE;
+	char *others __autofree = branch_filter__text(filter & ~known);
+
+	if (*others)
+		return brbe_err__usage("SPE has no filter %s; -j takes any, u and k", others);
+	return NULL;
+}
+
+static struct brbe_err *read_omissions(const char *text, struct spe_model *model)
+{
+	struct strlist names __cleanup(strlist__exit) = {};
+
+	strlist__split(&names, text);
+	vec__for_each(name, &names.all) {
+		if (!strcmp(*name, "pbt"))
+			model->no_previous_target = true;
+		else if (!strcmp(*name, "calls"))
+			model->no_call_bits = true;
+		else if (!strcmp(*name, "context"))
+			model->no_context = true;
+		else
+			return brbe_err__usage("--spe-omit takes pbt, calls or context, not '%s'",
+					       *name);
+	}
+	return NULL;
+}
+
+static struct brbe_err *read_spe_model(const struct invocation *inv, struct spe_model *ret)
+{
+	u64 nr_pmus = 1, metadata = 0;
+
+	if (invocation__value(inv, OPT_DEPTH))
+		return brbe_err__usage("an SPE record holds one branch; leave out --depth");
+	TRY(invocation__number(inv, OPT_SPE_PMUS, "--spe-pmus", 1, SPE_MODEL_PMUS_MAX, &nr_pmus));
+	TRY(invocation__number(inv, OPT_SPE_METADATA, "--spe-metadata", 1, 2, &metadata));
+	*ret = (struct spe_model){ .nr_pmus = nr_pmus, .metadata = metadata ?: MIN(nr_pmus, 2) };
+	invocation__for_each(option, inv)
+		if (option->id == OPT_SPE_OMIT)
+			TRY(read_omissions(option->value, ret));
+	return NULL;
 }
 
 static void say_result(const struct emulate_opts *opts, const struct emulate_result *result)
 {
-	cmd__say(
-		NULL,
-		"[ perf brbe record: %llu instructions emulated; wrote %llu branches in %llu samples to %s (%.1f MB) ]",
-		result->nr_insns, result->totals.nr_entries, result->totals.nr_samples,
-		opts->output, (double)result->totals.nr_bytes / 1e6);
+	char *what __autofree =
+		opts->sampling.spe ?
+			xasprintf("%llu SPE records", result->nr_spe_records) :
+			xasprintf("%llu branches in %llu samples", result->totals.nr_entries,
+				  result->totals.nr_samples);
+
+	cmd__say(NULL, "[ perf brbe record: %llu instructions emulated; wrote %s to %s (%.1f MB) ]",
+		 result->nr_insns, what, opts->output, (double)result->totals.nr_bytes / 1e6);
 	if (result->nr_unrecorded)
 		cmd__say("warning", "%u threads were not recorded; the limit is %d at a time",
 			 result->nr_unrecorded, CHANNEL_LANES);
-	if (!result->totals.nr_samples)
+	if (!result->totals.nr_samples && !result->nr_spe_records)
 		cmd__warn(
 			"the run was too short for a sample; lower the period with -c, or use --exact");
 }
@@ -63,7 +126,7 @@ static struct brbe_err *emulated(struct invocation *inv, const struct hardware_o
 		.qemu = invocation__value(inv, OPT_QEMU),
 		.sysroot = invocation__value(inv, OPT_SYSROOT),
 		.sampling = { common->filter, common->period,
-			      .exact = invocation__value(inv, OPT_EXACT) },
+			      .exact = invocation__value(inv, OPT_EXACT), .spe = common->spe },
 		.command = common->command,
 	};
 	struct emulate_result result;
@@ -77,6 +140,8 @@ static struct brbe_err *emulated(struct invocation *inv, const struct hardware_o
 	if (!strcmp(opts.output, "-"))
 		return brbe_err__usage("standard output is the program's; name a file with -o");
 	opts.sampling.depth = depth;
+	if (common->spe)
+		TRY(read_spe_model(inv, &opts.spe));
 	TRY(emulate__record(&opts, &result));
 	say_result(&opts, &result);
 	inv->status = result.status;
@@ -86,13 +151,23 @@ static struct brbe_err *emulated(struct invocation *inv, const struct hardware_o
 static struct brbe_err *run(struct invocation *inv)
 {
 	struct hardware_opts opts = { .output = invocation__value(inv, 'o') ?: "perf.data",
-				      .command = inv->args };
+				      .spe = invocation__value(inv, OPT_SPE),
+				      .command = inv->args,
+				      .diag.warn = cmd__warn };
+	const bool emulate = invocation__value(inv, OPT_EMULATE);
 
 	TRY(branch_filter__parse(invocation__value(inv, 'j') ?: "any,u", &opts.filter));
 	TRY(invocation__number(inv, 'c', "-c", 1, PERIOD_MAX, &opts.period));
 	if (!*opts.command)
 		return brbe_err__usage("give the command to record after --");
-	return invocation__value(inv, OPT_EMULATE) ? emulated(inv, &opts) : on_hardware(inv, &opts);
+	if (opts.spe)
+		TRY(check_spe_filter(opts.filter));
+	if (!emulate || !opts.spe)
+		TRY(refuse(inv, spe_model_options, "--emulate and --spe"));
+	if (emulate)
+		return emulated(inv, &opts);
+	TRY(refuse(inv, emulation_options, "--emulate"));
+	return hardware__record(&opts, &inv->status);
 }
 
 const struct cmd cmd_record = {
@@ -100,6 +175,6 @@ const struct cmd cmd_record = {
 	.summary = "Run a command and record its branches, with or without BRBE",
 	.args = "-- COMMAND [ARG...]",
 	.runs_command = true,
-	.options = { options, emulation_options },
+	.options = { options, emulation_options, spe_model_options },
 	.run = run,
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Records with the machine's own branch records, through perf. */
+/* Records with the machine's own branch records or its SPE, through perf. */
 #ifndef BRBE_ARCH_ARM64_HARDWARE_H
 #define BRBE_ARCH_ARM64_HARDWARE_H
 
@@ -7,9 +7,11 @@
 
 struct hardware_opts {
 	const char *output;
-	u64 filter; /* attr.branch_sample_type */
-	u64 period; /* 0 leaves it to perf */
+	u64 filter; /* attr.branch_sample_type; SPE takes its levels */
+	u64 period; /* 0 for the default */
+	bool spe;
 	char *const *command;
+	struct diag diag;
 };
 
 /* The status is perf's, which is the program's if the recording worked. */

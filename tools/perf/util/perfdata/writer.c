@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/writer.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "util/base/bytes.h"
+#include "util/base/growing.h"
 #include "util/base/version.h"
+#include "util/perfdata/draft.h"
 #include "util/perfdata/sample.h"
 #include "util/perfdata/sideband.h"
 
 /* The largest that perf 6.1 takes. */
 #define ATTR_SIZE 128
 #define NAME_ALIGN 64
-#define EVENT_ID 1
-#define ROUND_BYTES (8U << 20)
+#define FEATURE_PMU_MAPPINGS 16
+#define FEATURE_AUXTRACE 18
 
 struct known_binary {
 	struct {
@@ -23,24 +28,22 @@ struct known_binary {
 
 struct writer {
 	struct writer_opts opts;
-	struct outfile *file;
-	struct out *out;
-	struct file_header header;
+	struct growing file;
+	int fd;
+	int error; /* an errno, or 0 */
+	bool keep;
+	struct file_header header; /* as it is in the file */
+	struct bytes unsaved;	   /* what goes after the file's data */
 	struct strpool names;
 	struct events events;
 	struct hash binaries;
+	VEC(struct file_section) traces; /* the AUXTRACE records */
 	struct writer_totals totals;
-	u64 round_start;
 };
 
-static void write_u32(struct out *out, u32 value)
+static u64 data_end(const struct writer *writer)
 {
-	out__write(out, &value, sizeof(value));
-}
-
-static void write_u64(struct out *out, u64 value)
-{
-	out__write(out, &value, sizeof(value));
+	return writer->header.data.offset + writer->header.data.size;
 }
 
 static size_t padded_len(const char *text)
@@ -48,45 +51,258 @@ static size_t padded_len(const char *text)
 	return ALIGN_UP(strlen(text) + 1, NAME_ALIGN);
 }
 
-static void write_padded(struct out *out, const char *text)
+static void put_padded(struct bytes *out, const char *text)
 {
-	out__puts(out, text);
-	out__repeat(out, '\0', padded_len(text) - strlen(text));
+	bytes__add(out, text, strlen(text));
+	bytes__zeros(out, padded_len(text) - strlen(text));
 }
 
-static void write_string(struct out *out, const char *text)
+static void put_string(struct bytes *out, const char *text)
 {
-	write_u32(out, padded_len(text));
-	write_padded(out, text);
+	bytes__u32(out, padded_len(text));
+	put_padded(out, text);
+}
+
+static void put_attr(struct bytes *out, const struct writer_event *event)
+{
+	struct perf_event_attr attr = event->attr;
+
+	attr.size = ATTR_SIZE;
+	bytes__add(out, &attr, ATTR_SIZE);
+}
+
+static void put_ids(struct bytes *out, const struct writer_event *event)
+{
+	for (u32 i = 0; i < event->nr_ids; i++)
+		bytes__u64(out, event->first_id + i);
+}
+
+static void put_build_ids(struct bytes *out, const struct hash *binaries)
+{
+	hash__for_each(const struct known_binary, binary, binaries) {
+		struct perf_event_header header = { .misc = PERF_RECORD_MISC_USER |
+							    MISC_BUILD_ID_SIZE };
+
+		header.size = sizeof(header) + sizeof(s32) + sizeof(struct build_id) +
+			      padded_len(binary->key.path);
+		bytes__add(out, &header, sizeof(header));
+		bytes__u32(out, -1); /* the host, not a guest */
+		bytes__add(out, &binary->key.id, sizeof(struct build_id));
+		put_padded(out, binary->key.path);
+	}
+}
+
+static void put_command(struct bytes *out, char *const *command)
+{
+	u32 nr = 0;
+
+	while (command[nr])
+		nr++;
+	bytes__u32(out, nr);
+	for (u32 i = 0; i < nr; i++)
+		put_string(out, command[i]);
+}
+
+static void put_events(struct bytes *out, const struct writer_opts *opts)
+{
+	bytes__u32(out, opts->events.nr);
+	bytes__u32(out, ATTR_SIZE);
+	vec__for_each(event, &opts->events) {
+		put_attr(out, event);
+		bytes__u32(out, event->nr_ids);
+		put_string(out, event->name);
+		put_ids(out, event);
+	}
+}
+
+static void put_pmus(struct bytes *out, const struct writer_opts *opts)
+{
+	u32 nr = 0;
+
+	vec__for_each(event, &opts->events)
+		nr += !!event->pmu;
+	bytes__u32(out, nr);
+	vec__for_each(event, &opts->events) {
+		if (!event->pmu)
+			continue;
+		bytes__u32(out, event->attr.type);
+		put_string(out, event->pmu);
+	}
+}
+
+static void put_feature(struct writer *writer, unsigned int id, bool last)
+{
+	const struct writer_opts *opts = &writer->opts;
+	/* The index grows with the file, and perf can do without. */
+	const size_t nr_indexed = last ? writer->traces.nr : 0;
+	struct bytes *out = &writer->unsaved;
+	struct utsname host = {};
+
+	switch (id) {
+	case FEATURE_BUILD_ID:
+		put_build_ids(out, &writer->binaries);
+		break;
+	case FEATURE_HOSTNAME:
+		uname(&host);
+		put_string(out, host.nodename);
+		break;
+	case FEATURE_VERSION:
+		put_string(out, "perf-brbe " BRBE_VERSION);
+		break;
+	case FEATURE_ARCH:
+		put_string(out, opts->arch);
+		break;
+	case FEATURE_NRCPUS:
+		bytes__u32(out, opts->nr_cpus ?: sysconf(_SC_NPROCESSORS_CONF));
+		bytes__u32(out, opts->nr_cpus ?: sysconf(_SC_NPROCESSORS_ONLN));
+		break;
+	case FEATURE_CPUDESC:
+		put_string(out, opts->cpu);
+		break;
+	case FEATURE_CPUID:
+		put_string(out, opts->cpuid);
+		break;
+	case FEATURE_CMDLINE:
+		put_command(out, opts->command);
+		break;
+	case FEATURE_EVENT_DESC:
+		put_events(out, opts);
+		break;
+	case FEATURE_PMU_MAPPINGS:
+		put_pmus(out, opts);
+		break;
+	case FEATURE_AUXTRACE:
+		bytes__u64(out, nr_indexed);
+		bytes__add(out, writer->traces.items, nr_indexed * sizeof(struct file_section));
+		break;
+	default:
+		/* Its bit in the header says it all. */
+		break;
+	}
+}
+
+static u64 features_of(const struct writer *writer)
+{
+	u64 features = BIT(FEATURE_BUILD_ID) | BIT(FEATURE_HOSTNAME) | BIT(FEATURE_VERSION) |
+		       BIT(FEATURE_ARCH) | BIT(FEATURE_NRCPUS) | BIT(FEATURE_CPUDESC) |
+		       BIT(FEATURE_CMDLINE) | BIT(FEATURE_EVENT_DESC);
+
+	vec__for_each(event, &writer->opts.events) {
+		features |= event->pmu ? BIT(FEATURE_PMU_MAPPINGS) : 0;
+		features |= event->attr.branch_sample_type ? BIT(FEATURE_BRANCH_STACK) : 0;
+	}
+	return features | (writer->opts.cpuid ? BIT(FEATURE_CPUID) : 0) |
+	       (writer->traces.nr ? BIT(FEATURE_AUXTRACE) : 0);
+}
+
+/* A table of sections, and then the sections. */
+static void put_features(struct writer *writer, u64 features, bool last)
+{
+	struct bytes *out = &writer->unsaved;
+	size_t entry = out->all.nr;
+
+	bytes__zeros(out, __builtin_popcountll(features) * sizeof(struct file_section));
+	for (; features; features &= features - 1) {
+		struct file_section section = { .offset = data_end(writer) + out->all.nr };
+
+		put_feature(writer, __builtin_ctzll(features), last);
+		section.size = data_end(writer) + out->all.nr - section.offset;
+		memcpy(out->all.items + entry, &section, sizeof(section));
+		entry += sizeof(section);
+	}
+}
+
+/* Does nothing after an error. */
+static void write_at(struct writer *writer, u64 offset, const void *data, size_t size)
+{
+	for (size_t done = 0; done < size && !writer->error;) {
+		ssize_t len = pwrite(writer->fd, (const u8 *)data + done, size - done,
+				     (off_t)(offset + done));
+
+		if (len > 0)
+			done += len;
+		else
+			writer->error = len ? errno : ENOSPC;
+	}
+}
+
+/*
+ * The features must follow the data, so new data takes their place. What makes the file longer
+ * goes first, as that is what a full disk stops. While the old features are overwritten, the
+ * header says that there are none.
+ */
+static void save(struct writer *writer, bool last)
+{
+	static const struct perf_event_header round = { RECORD_FINISHED_ROUND, 0, sizeof(round) };
+	const u64 start = data_end(writer), features = features_of(writer);
+	struct bytes *out = &writer->unsaved;
+	size_t size, overlap;
+
+	/* perf holds records back, to sort them, until it meets this. */
+	bytes__add(out, &round, sizeof(round));
+	size = out->all.nr;
+	put_features(writer, features, last);
+	overlap = MIN(writer->totals.nr_bytes - start, out->all.nr);
+	write_at(writer, start + overlap, out->all.items + overlap, out->all.nr - overlap);
+	writer->header.features[0] = 0;
+	write_at(writer, 0, &writer->header, sizeof(writer->header));
+	write_at(writer, start, out->all.items, overlap);
+	writer->header.features[0] = features;
+	writer->header.data.size += size;
+	write_at(writer, 0, &writer->header, sizeof(writer->header));
+	writer->totals.nr_bytes = start + out->all.nr;
+	out->all.nr = 0;
+}
+
+/* The header, each event's ids, and the table of events. */
+static struct brbe_err *write_head(struct writer *writer)
+{
+	struct bytes head __cleanup(vec__exit) = {}, table __cleanup(vec__exit) = {};
+	struct file_header *header = &writer->header;
+
+	bytes__zeros(&head, sizeof(*header));
+	vec__for_each(event, &writer->opts.events) {
+		struct file_section ids = { head.all.nr, event->nr_ids * sizeof(u64) };
+
+		put_ids(&head, event);
+		put_attr(&table, event);
+		TRY(events__add(&writer->events,
+				cursor__over(table.all.items + table.all.nr - ATTR_SIZE, ATTR_SIZE),
+				cursor__over(head.all.items + ids.offset, ids.size)));
+		bytes__add(&table, &ids, sizeof(ids));
+	}
+	*header = (struct file_header){ .magic = PERF_MAGIC,
+					.size = sizeof(*header),
+					.attr_size = ATTR_SIZE + sizeof(struct file_section),
+					.attrs = { head.all.nr, table.all.nr },
+					.data.offset = head.all.nr + table.all.nr };
+	bytes__add(&head, table.all.items, table.all.nr);
+	write_at(writer, 0, head.all.items, head.all.nr);
+	writer->totals.nr_bytes = head.all.nr;
+	save(writer, false);
+	return NULL;
 }
 
 struct brbe_err *writer__open(const char *path, const struct writer_opts *opts, struct writer **ret)
 {
 	struct writer *writer __cleanup(writer__freep) = xcalloc(1, sizeof(*writer));
-	struct file_header *header = &writer->header;
 
 	writer->opts = *opts;
-	writer->opts.attr.size = ATTR_SIZE;
+	writer->fd = -1;
 	writer->binaries = HASH_OF(struct known_binary);
 	events__init(&writer->events, &writer->names);
-	TRY(events__add(&writer->events, cursor__over(&writer->opts.attr, ATTR_SIZE),
-			(struct cursor){}));
-	TRY(outfile__open(path, &writer->file));
-	writer->out = writer->file->out;
-	if (lseek(writer->out->fd, 0, SEEK_CUR) != 0)
+	TRY(growing__begin(&writer->file, path, 0666));
+	writer->fd = open(writer->file.path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+	if (writer->fd < 0 && errno != ENXIO)
+		return brbe_err__errno("%s: cannot create", path);
+	if (lseek(writer->fd, 0, SEEK_CUR) != 0)
 		return brbe_err__new(
 			"%s: is not a file of its own, and a recording needs one; name a file with -o",
 			path);
-	*header = (struct file_header){ .magic = PERF_MAGIC,
-					.size = sizeof(*header),
-					.attr_size = ATTR_SIZE + sizeof(struct file_section) };
-	header->attrs = (struct file_section){ sizeof(*header) + sizeof(u64), header->attr_size };
-	header->data.offset = header->attrs.offset + header->attrs.size;
-	out__write(writer->out, header, sizeof(*header));
-	write_u64(writer->out, EVENT_ID);
-	out__write(writer->out, &writer->opts.attr, ATTR_SIZE);
-	out__write(writer->out, &(struct file_section){ sizeof(*header), sizeof(u64) },
-		   sizeof(struct file_section));
+	TRY(write_head(writer));
+	errno = writer->error;
+	if (errno)
+		return brbe_err__errno("%s: cannot write", path);
 	*ret = TAKE(writer);
 	return NULL;
 }
@@ -95,10 +311,16 @@ void writer__free(struct writer *writer)
 {
 	if (!writer)
 		return;
-	outfile__free(writer->file);
+	if (writer->fd >= 0)
+		close(writer->fd);
+	if (!writer->keep)
+		growing__discard(&writer->file);
+	growing__exit(&writer->file);
 	events__exit(&writer->events);
 	hash__exit(&writer->binaries);
 	strpool__exit(&writer->names);
+	vec__exit(&writer->unsaved);
+	vec__exit(&writer->traces);
 	free(writer);
 }
 
@@ -119,120 +341,53 @@ static void take_note(struct writer *writer, const struct record *record)
 	}
 }
 
-bool writer__add(struct writer *writer, const void *records, size_t size)
+void writer__add(struct writer *writer, const void *records, size_t size)
 {
-	static const struct perf_event_header round = { RECORD_FINISHED_ROUND, 0, sizeof(round) };
-
 	for (size_t at = 0; at < size;) {
 		struct record record = record__at((const u8 *)records + at, at);
 
 		take_note(writer, &record);
 		at += record.size;
 	}
-	out__write(writer->out, records, size);
-	/* perf holds records back, to sort them, until it meets this. */
-	if (out__offset(writer->out) - writer->round_start >= ROUND_BYTES) {
-		out__write(writer->out, &round, sizeof(round));
-		writer->round_start = out__offset(writer->out);
-	}
-	return !writer->out->error;
+	bytes__add(&writer->unsaved, records, size);
 }
 
-static void write_build_ids(const struct writer *writer)
+void writer__add_trace(struct writer *writer, const struct writer_trace *trace)
 {
-	hash__for_each(const struct known_binary, binary, &writer->binaries) {
-		struct perf_event_header header = { .misc = PERF_RECORD_MISC_USER |
-							    MISC_BUILD_ID_SIZE };
+	struct file_section place = { .offset = data_end(writer) + writer->unsaved.all.nr };
+	struct draft draft;
 
-		header.size = sizeof(header) + sizeof(s32) + sizeof(struct build_id) +
-			      padded_len(binary->key.path);
-		out__write(writer->out, &header, sizeof(header));
-		write_u32(writer->out, -1); /* the host, not a guest */
-		out__write(writer->out, &binary->key.id, sizeof(struct build_id));
-		write_padded(writer->out, binary->key.path);
-	}
+	draft__begin(&draft, RECORD_AUXTRACE, 0);
+	draft__u64(&draft, trace->size);
+	draft__u64(&draft, trace->offset);
+	draft__u64(&draft, writer->traces.nr);	     /* a reference, which only has to be unique */
+	draft__pair(&draft, trace->cpu, trace->tid); /* each CPU's buffer has its number */
+	draft__pair(&draft, trace->cpu, 0);
+	place.size = draft__end(&draft);
+	vec__push(&writer->traces, place);
+	bytes__add(&writer->unsaved, draft.words, place.size);
+	bytes__add(&writer->unsaved, trace->data, trace->size);
 }
 
-static void write_feature(const struct writer *writer, enum feature_id id)
+bool writer__save(struct writer *writer)
 {
-	const struct writer_opts *opts = &writer->opts;
-	struct out *out = writer->out;
-	struct utsname host = {};
-	u32 nr = 0;
-
-	uname(&host);
-	switch (id) {
-	case FEATURE_BUILD_ID:
-		write_build_ids(writer);
-		break;
-	case FEATURE_HOSTNAME:
-		write_string(out, host.nodename);
-		break;
-	case FEATURE_VERSION:
-		write_string(out, "perf-brbe " BRBE_VERSION);
-		break;
-	case FEATURE_ARCH:
-		write_string(out, opts->arch);
-		break;
-	case FEATURE_NRCPUS:
-		write_u32(out, sysconf(_SC_NPROCESSORS_CONF));
-		write_u32(out, sysconf(_SC_NPROCESSORS_ONLN));
-		break;
-	case FEATURE_CPUDESC:
-		write_string(out, opts->cpu);
-		break;
-	case FEATURE_CMDLINE:
-		while (opts->command[nr])
-			nr++;
-		write_u32(out, nr);
-		for (u32 i = 0; i < nr; i++)
-			write_string(out, opts->command[i]);
-		break;
-	case FEATURE_EVENT_DESC:
-		write_u32(out, 1);
-		write_u32(out, ATTR_SIZE);
-		out__write(out, &opts->attr, ATTR_SIZE);
-		write_u32(out, 1);
-		write_string(out, opts->event_name);
-		write_u64(out, EVENT_ID);
-		break;
-	default:
-		/* Its bit in the header says it all. */
-		break;
-	}
-}
-
-static struct brbe_err *rewrite(const struct writer *writer, u64 offset, const void *data,
-				size_t size)
-{
-	if (pwrite(writer->out->fd, data, size, (off_t)offset) != (ssize_t)size)
-		return brbe_err__errno("%s: cannot write", writer->out->name);
-	return NULL;
+	if (writer->unsaved.all.nr)
+		save(writer, false);
+	return !writer->error;
 }
 
 struct brbe_err *writer__commit(struct writer *writer, struct writer_totals *ret)
 {
-	static const enum feature_id ids[] = { FEATURE_BUILD_ID,    FEATURE_HOSTNAME,
-					       FEATURE_VERSION,	    FEATURE_ARCH,
-					       FEATURE_NRCPUS,	    FEATURE_CPUDESC,
-					       FEATURE_CMDLINE,	    FEATURE_EVENT_DESC,
-					       FEATURE_BRANCH_STACK };
-	struct file_section sections[ARRAY_SIZE(ids)];
-	struct file_header *header = &writer->header;
-	const u64 data_end = out__offset(writer->out);
-
-	header->data.size = data_end - header->data.offset;
-	out__repeat(writer->out, '\0', sizeof(sections));
-	for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
-		header->features[0] |= BIT(ids[i]);
-		sections[i].offset = out__offset(writer->out);
-		write_feature(writer, ids[i]);
-		sections[i].size = out__offset(writer->out) - sections[i].offset;
-	}
-	TRY(out__flush(writer->out));
-	TRY(rewrite(writer, data_end, sections, sizeof(sections)));
-	TRY(rewrite(writer, 0, header, sizeof(*header)));
+	writer->keep = true;
+	save(writer, true);
+	/* NFS reports a full disk only now. */
+	if (close(writer->fd) && !writer->error)
+		writer->error = errno;
+	writer->fd = -1;
+	if (writer->error)
+		return brbe_err__new(
+			"%s: cannot write: %s; the file holds the start of the run. For all of it, make room or raise the period with -c",
+			writer->file.path, strerror(writer->error));
 	*ret = writer->totals;
-	ret->nr_bytes = out__offset(writer->out);
-	return outfile__commit(writer->file, true);
+	return growing__finish(&writer->file);
 }

@@ -1,19 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writes a perf.data in file mode, with one event. The file appears when it is whole. */
+/*
+ * Writes a perf.data in file mode.
+ *
+ * The file is a valid recording at every moment, of all that came before the last save. So it
+ * outlives a kill and a full disk. growing.h says what its name is meanwhile.
+ */
 #ifndef BRBE_PERFDATA_WRITER_H
 #define BRBE_PERFDATA_WRITER_H
 
-#include "util/base/outfile.h"
+#include "util/base/err.h"
 #include "util/perfdata/format.h"
 
 struct writer;
 
+struct writer_event {
+	struct perf_event_attr attr;
+	const char *name;
+	const char *pmu; /* the name of attr.type, or NULL if it is a fixed one */
+	u64 first_id;
+	u32 nr_ids;
+};
+
 /* The writer keeps the pointers. */
 struct writer_opts {
-	struct perf_event_attr attr;
-	const char *event_name;
+	struct {
+		const struct writer_event *items;
+		u32 nr;
+	} events;
 	const char *arch, *cpu;
+	const char *cpuid;    /* or NULL */
+	u32 nr_cpus;	      /* 0 for the host's */
 	char *const *command; /* ends with NULL */
+};
+
+/* A piece of one CPU's AUX area. */
+struct writer_trace {
+	u32 cpu;
+	s32 tid;
+	u64 offset;
+	const void *data;
+	size_t size; /* a multiple of 8 */
 };
 
 struct writer_totals {
@@ -22,10 +48,14 @@ struct writer_totals {
 
 struct brbe_err *writer__open(const char *path, const struct writer_opts *opts,
 			      struct writer **ret);
-/* Takes whole records, in the order of their times. False once writing has failed. */
-bool writer__add(struct writer *writer, const void *records, size_t size);
-/* A file that had the name becomes NAME.old, as with perf record. */
+/* Takes whole records, in the order of their times. */
+void writer__add(struct writer *writer, const void *records, size_t size);
+void writer__add_trace(struct writer *writer, const struct writer_trace *trace);
+/* Puts what has been added in the file. Nothing older may follow. False once writing has failed. */
+bool writer__save(struct writer *writer);
+/* Gives the file its name. After an error, which says so, the file stays where it is. */
 struct brbe_err *writer__commit(struct writer *writer, struct writer_totals *ret);
+/* Removes the file, unless a commit was tried. */
 void writer__free(struct writer *writer);
 DEFINE_CLEANUP(struct writer, writer__free)
 

@@ -20,6 +20,12 @@ static void send_with_id(struct ring *ring, struct draft *draft, struct task_id 
 	send(ring, draft, draft->nr - 1);
 }
 
+void emit__branch(struct ring *ring, struct picked_branch *branch)
+{
+	branch->header = (struct perf_event_header){ EMIT_RECORD_BRANCH, 0, sizeof(*branch) };
+	ring__put(ring, branch, sizeof(*branch), &branch->time);
+}
+
 void emit__sample(struct ring *ring, struct task_id task, u64 ip, u64 period,
 		  const struct brbe_buffer *buffer, u64 filter)
 {

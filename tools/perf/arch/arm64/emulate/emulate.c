@@ -6,6 +6,7 @@
 
 #include "arch/arm64/emulate/launcher.h"
 #include "arch/arm64/emulate/setup.h"
+#include "arch/arm64/emulate/spe-machine.h"
 #include "util/base/child.h"
 #include "util/base/path.h"
 #include "util/base/threads.h"
@@ -13,6 +14,9 @@
 
 #define DEFAULT_PERIOD 10007
 #define DEFAULT_DEPTH 32
+#define SPE_DEFAULT_PERIOD 1024
+/* SPE has no buffer of records. This many before each sample train the predictor. */
+#define SPE_DEPTH 8
 #define BATCH_SIZE (256U << 10)
 #define REAP_NSEC 100000000
 #define UNSUPPORTED                                                                          \
@@ -23,6 +27,7 @@
 struct collector {
 	struct ring *ring;
 	struct writer *writer;
+	struct spe_machine spe; /* unused if it has no model */
 };
 
 DEFINE_CLEANUP(struct channel, channel__unmap)
@@ -40,15 +45,20 @@ static struct brbe_err *complete(struct sampling *sampling)
 		return brbe_err__usage("only user code runs under emulation; add u to -j");
 	/* Like the driver, the model always has these to give. */
 	sampling->filter |= PERF_SAMPLE_BRANCH_TYPE_SAVE | SAMPLE_BRANCH_PRIV_SAVE;
+	if (sampling->spe) {
+		sampling->period = sampling->exact ? 1 : sampling->period ?: SPE_DEFAULT_PERIOD;
+		sampling->exact = false;
+		sampling->depth = SPE_DEPTH;
+	}
 	sampling->period = sampling->period ?: DEFAULT_PERIOD;
 	sampling->depth = sampling->depth ?: DEFAULT_DEPTH;
 	return NULL;
 }
 
-static struct brbe_err *open_writer(const struct emulate_opts *opts,
-				    const struct sampling *sampling, struct writer **ret)
+static void describe_brbe(const struct sampling *sampling, struct writer_event *event,
+			  struct writer_opts *opts)
 {
-	return writer__open(opts->output, &(struct writer_opts){
+	*event = (struct writer_event){
 		.attr = {
 			.type = PERF_TYPE_HARDWARE,
 			.config = PERF_COUNT_HW_INSTRUCTIONS,
@@ -57,14 +67,16 @@ static struct brbe_err *open_writer(const struct emulate_opts *opts,
 			.sample_period = sampling->exact ? 1 : sampling->period,
 			.sample_type = EMIT_SAMPLE_TYPE,
 			.branch_sample_type = sampling->filter,
-			.inherit = 1, .exclude_kernel = 1, .exclude_hv = 1, .mmap = 1, .mmap2 = 1, .comm = 1,
-			.comm_exec = 1, .task = 1, .sample_id_all = 1,
+			EMIT_USER_ATTR,
+			EMIT_SIDEBAND_ATTR,
 		},
-		.event_name = "instructions:u",
-		.arch = "aarch64",
-		.cpu = "software model of BRBE, emulated under QEMU",
-		.command = opts->command,
-	}, ret);
+		.name = "instructions:u",
+		.first_id = 1,
+		.nr_ids = 1,
+	};
+	opts->events.items = event;
+	opts->events.nr = 1;
+	opts->cpu = "software model of BRBE, emulated under QEMU";
 }
 
 static struct brbe_err *open_channel(int fd, struct channel **ret)
@@ -92,8 +104,12 @@ static void *collect(void *arg)
 		bool last = collector->ring->closed;
 		size_t size = ring__get(collector->ring, batch, BATCH_SIZE);
 
+		if (collector->spe.model)
+			spe_machine__run(&collector->spe, batch, size);
+		else
+			writer__add(collector->writer, batch, size);
 		/* After an error the program goes on unrecorded, and is not disturbed. */
-		if (!writer__add(collector->writer, batch, size) || (!size && last)) {
+		if (!writer__save(collector->writer) || (!size && last)) {
 			ring__close(collector->ring);
 			return NULL;
 		}
@@ -113,14 +129,13 @@ static struct brbe_err *run_to_end(struct channel *channel, char *const *argv, i
 	return NULL;
 }
 
-static struct brbe_err *run(struct channel *channel, struct writer *writer, char *const *argv,
+static struct brbe_err *run(struct channel *channel, struct collector *collector, char *const *argv,
 			    int *ret_status)
 {
-	struct collector collector = { .ring = &channel->ring, .writer = writer };
 	struct brbe_err *err;
 	pthread_t thread;
 
-	if (threads__start_unsignalled(&thread, collect, &collector))
+	if (threads__start_unsignalled(&thread, collect, collector))
 		return brbe_err__new(
 			"cannot start a thread; raise the limit on processes (ulimit -u)");
 	err = run_to_end(channel, argv, ret_status);
@@ -130,11 +145,19 @@ static struct brbe_err *run(struct channel *channel, struct writer *writer, char
 	return err;
 }
 
+static void collector__exit(struct collector *collector)
+{
+	writer__free(collector->writer);
+	spe_machine__exit(&collector->spe);
+}
+
 struct brbe_err *emulate__record(const struct emulate_opts *opts, struct emulate_result *ret)
 {
 	int fd __cleanup(closep) = memfd_create("perf-brbe", MFD_CLOEXEC);
 	struct channel *channel __cleanup(channel__unmapp) = NULL;
-	struct writer *writer __cleanup(writer__freep) = NULL;
+	struct writer_opts file = { .arch = "aarch64", .command = opts->command };
+	struct writer_event events[SPE_MODEL_EVENTS_MAX];
+	struct collector collector __cleanup(collector__exit) = {};
 	struct strlist command __cleanup(strlist__exit) = {};
 	char *program __autofree = NULL;
 
@@ -145,14 +168,22 @@ struct brbe_err *emulate__record(const struct emulate_opts *opts, struct emulate
 	TRY(launcher__find_tools(&channel->launcher, opts->qemu));
 	if (path__same_file(opts->output, program))
 		return brbe_err__usage("%s: is the program itself; give -o another name", program);
-	TRY(open_writer(opts, &channel->sampling, &writer));
+	if (opts->sampling.spe)
+		spe_model__describe(&opts->spe, channel->sampling.period, events, &file);
+	else
+		describe_brbe(&channel->sampling, events, &file);
+	TRY(writer__open(opts->output, &file, &collector.writer));
+	collector.ring = &channel->ring;
+	if (opts->sampling.spe)
+		collector.spe = (struct spe_machine){ &opts->spe, .writer = collector.writer };
 	launcher__command(&channel->launcher, program, opts->command, &command);
-	TRY(run(channel, writer, command.all.items, &ret->status));
+	TRY(run(channel, &collector, command.all.items, &ret->status));
 	if (!channel->nr_threads)
 		return brbe_err__new(
 			"%s: ended with status %d before %s ran, so nothing was recorded; it must be a qemu-aarch64 of version 7.2 to 10.2 with plugins enabled",
 			channel->launcher.qemu, ret->status, program);
 	ret->nr_insns = channel->nr_insns;
 	ret->nr_unrecorded = channel->nr_unrecorded;
-	return writer__commit(writer, &ret->totals);
+	ret->nr_spe_records = collector.spe.nr_branches;
+	return writer__commit(collector.writer, &ret->totals);
 }

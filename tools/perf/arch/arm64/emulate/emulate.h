@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Records a program under qemu-user, with the software model in the place of BRBE. */
+/* Records a program under qemu-user, with the software model in the place of BRBE or SPE. */
 #ifndef BRBE_ARCH_ARM64_EMULATE_EMULATE_H
 #define BRBE_ARCH_ARM64_EMULATE_EMULATE_H
 
 #include "arch/arm64/emulate/sampler.h"
-#include "util/perfdata/writer.h"
+#include "arch/arm64/emulate/spe-model.h"
 
 /* NULL and 0 are the defaults. */
 struct emulate_opts {
 	const char *output;
 	const char *qemu, *sysroot;
 	struct sampling sampling;
+	struct spe_model spe; /* if sampling.spe */
 	char *const *command;
 };
 
@@ -18,6 +19,7 @@ struct emulate_result {
 	int status; /* the program's, as a shell gives it */
 	struct writer_totals totals;
 	u64 nr_insns;
+	u64 nr_spe_records;
 	unsigned int nr_unrecorded; /* threads beyond the limit */
 };
 

@@ -37,7 +37,7 @@ static void program(struct sampler *sampler, u64 filter)
 /* Within a quarter of the mean, so that samples do not keep step with a loop. */
 static s64 next_period(struct sampler *sampler)
 {
-	u64 mean = sampler->sampling.period, spread = mean / 4;
+	u64 mean = sampler->sampling.period, spread = mean / 4 ?: mean / 2;
 
 	sampler->random = hash__mix(sampler->random, 0x5851f42d4c957f2dULL) + 1;
 	sampler->period = mean - spread + (sampler->random >> 8) % (2 * spread + 1);
@@ -86,6 +86,8 @@ static void take_exception(struct sampler *sampler, struct ring *ring, u64 block
 					       .valid = BRBE_VALID_SOURCE,
 					       .source = block__end(block) });
 	sampler->buffer.counting = false;
+	sampler->last_target = 0;
+	sampler->picked = false;
 }
 
 static void return_from_exception(struct sampler *sampler, struct ring *ring, u64 block, u64 target)
@@ -102,7 +104,21 @@ static void return_from_exception(struct sampler *sampler, struct ring *ring, u6
 
 static bool is_taken(u64 block, u64 next)
 {
-	return (block__ending(block) != BRBE_TYPE_COND) | (block__start(next) != block__end(block));
+	return (int)(block__ending(block) != BRBE_TYPE_COND) |
+	       (block__start(next) != block__end(block));
+}
+
+static void report_picked(struct sampler *sampler, struct ring *ring,
+			  const struct brbe_transfer *transfer, bool taken)
+{
+	emit__branch(ring, &(struct picked_branch){ .task = sampler->task,
+						    .pc = transfer->source,
+						    .target = transfer->target,
+						    .previous_target = sampler->last_target,
+						    .type = transfer->type,
+						    .taken = taken,
+						    .mispredicted = transfer->mispredicted });
+	sampler->picked = false;
 }
 
 static void take_branch(struct sampler *sampler, struct ring *ring, u64 block, u64 next)
@@ -115,6 +131,9 @@ static void take_branch(struct sampler *sampler, struct ring *ring, u64 block, u
 
 	transfer.mispredicted = brbe_predictor__misses(&sampler->predictor, transfer.type,
 						       transfer.source, transfer.target, taken);
+	if (unlikely(sampler->picked))
+		report_picked(sampler, ring, &transfer, taken);
+	sampler->last_target = taken ? transfer.target : sampler->last_target;
 	if (taken && (sampler->recorded & BIT(transfer.type + 1)))
 		record(sampler, ring, block, transfer);
 	sampler->cycle += transfer.mispredicted ? BRBE_MISS_CYCLES : 0;
@@ -170,6 +189,19 @@ void sampler__expire(struct sampler *sampler)
 	sampler->granted = sampler->budget = 0;
 }
 
+/* A period has ended in the block, at its last instruction or -until_sample before that. */
+static void end_period(struct sampler *sampler, struct ring *ring, u64 block)
+{
+	if (!sampler->sampling.spe)
+		emit__sample(ring, sampler->task,
+			     block__last(block) + ARM64_INSN_SIZE * sampler->until_sample,
+			     sampler->period, &sampler->buffer, sampler->sampling.filter);
+	else if (!sampler->until_sample)
+		/* SPE's branch filter drops whatever else was picked. */
+		sampler->picked = block__ending(block) != BRBE_TYPE_UNKNOWN &&
+				  !block__ends_in_exception(block);
+}
+
 void sampler__enter(struct sampler *sampler, struct ring *ring, u64 block)
 {
 	sampler__expire(sampler);
@@ -180,12 +212,11 @@ void sampler__enter(struct sampler *sampler, struct ring *ring, u64 block)
 	if (sampler->sampling.exact)
 		sampler->until_sample = BUDGET_MAX;
 	while (sampler->until_sample <= 0) {
-		emit__sample(ring, sampler->task,
-			     block__last(block) + ARM64_INSN_SIZE * sampler->until_sample,
-			     sampler->period, &sampler->buffer, sampler->sampling.filter);
+		end_period(sampler, ring, block);
 		sampler->until_sample += next_period(sampler);
 	}
-	sampler->granted = sampler->budget = MIN(sampler->until_sample, BUDGET_MAX);
+	sampler->granted = sampler->budget =
+		sampler->picked ? 0 : MIN(sampler->until_sample, BUDGET_MAX);
 }
 
 void sampler__interrupt(struct sampler *sampler, u32 nr_insns, enum brbe_type type)

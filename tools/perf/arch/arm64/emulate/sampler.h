@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * One emulated thread's PMU: it counts instructions, drives the BRBE model, and takes samples.
+ * One emulated thread's PMU. It counts instructions, and at the end of each period takes a sample
+ * of the BRBE model or, as SPE, picks that one instruction.
  *
  * Blocks are only logged as they run. The log goes through the model when a sample is due, and
  * then no more of it than the sample can show.
@@ -18,6 +19,7 @@ struct sampling {
 	u64 period; /* the mean, in instructions */
 	u32 depth;
 	bool exact; /* every record is in one sample, and the period is unused */
+	bool spe;
 };
 
 /* It holds no pointer, so that another process can finish it. */
@@ -34,6 +36,8 @@ struct sampler {
 	u64 nr_insns;
 	u64 unsampled; /* when exact: replayed instructions that no sample has counted */
 	u64 cycle;
+	u64 last_target; /* of a taken branch; 0 after an exception */
+	bool picked;	 /* SPE waits for the outcome of the branch that ends log[0] */
 	struct brbe_buffer buffer;
 	struct brbe_predictor predictor;
 	u64 log[SAMPLER_LOG_SIZE]; /* how the last block ended is not known yet */

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an emulated machine's SPE is like: its PMUs as perf describes them, and their packets. */
+#ifndef BRBE_ARCH_ARM64_EMULATE_SPE_MODEL_H
+#define BRBE_ARCH_ARM64_EMULATE_SPE_MODEL_H
+
+#include "arch/arm64/emulate/emit.h"
+#include "util/base/bytes.h"
+#include "util/perfdata/draft.h"
+#include "util/perfdata/writer.h"
+
+#define SPE_MODEL_PMUS_MAX 4
+#define SPE_MODEL_CPUS_EACH 4
+#define SPE_MODEL_CPUS_MAX (SPE_MODEL_PMUS_MAX * SPE_MODEL_CPUS_EACH)
+/* One for each PMU, and one for the side band. */
+#define SPE_MODEL_EVENTS_MAX (SPE_MODEL_PMUS_MAX + 1)
+
+struct spe_model {
+	u32 nr_pmus;
+	u32 metadata; /* the version: 1 or 2 */
+	/* What many real recordings lack. */
+	bool no_previous_target, no_call_bits, no_context;
+};
+
+static inline u32 spe_model__nr_cpus(const struct spe_model *model)
+{
+	return model->nr_pmus * SPE_MODEL_CPUS_EACH;
+}
+
+/* The ids that the two events on a CPU have there. */
+static inline u64 spe_model__pmu_id(u32 cpu)
+{
+	return 1 + cpu;
+}
+
+static inline u64 spe_model__tracking_id(u32 cpu)
+{
+	return 1 + SPE_MODEL_CPUS_MAX + cpu;
+}
+
+/* Fills in what tells of the machine. opts then points to events. */
+void spe_model__describe(const struct spe_model *model, u64 period,
+			 struct writer_event events[SPE_MODEL_EVENTS_MAX],
+			 struct writer_opts *opts);
+
+/* The records that come first. Timestamps count nanoseconds from time_zero. */
+void spe_model__draft_clock(u64 time_zero, struct draft *ret);
+void spe_model__draft_ids(const struct spe_model *model, s32 pid, struct draft *ret);
+void spe_model__draft_metadata(const struct spe_model *model, struct draft *ret);
+
+/* Adds the packets of one record. */
+void spe_model__encode(const struct spe_model *model, const struct picked_branch *branch,
+		       u64 timestamp, struct bytes *out);
+
+#endif
