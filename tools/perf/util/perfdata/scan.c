@@ -2,12 +2,14 @@
 #include "util/perfdata/scan.h"
 
 #include "util/perfdata/inflate.h"
+#include "util/perfdata/lost.h"
 
 #define CHUNK_SIZE (2ULL << 20)
 
 struct scan {
 	struct recording *rec;
 	struct brbe_err **damage;
+	struct lost lost;
 };
 
 static void damaged(struct scan *scan, u64 offset, const char *what)
@@ -85,11 +87,8 @@ static struct brbe_err *add_other(struct scan *scan, const struct record *record
 			vec__push(&rec->sideband, side);
 		else
 			damaged(scan, record->offset, "mapping or task record cut short");
-	} else if (record->type == PERF_RECORD_LOST) {
-		cursor__u64(&body);
-		rec->nr_lost += cursor__u64(&body);
-	} else if (record->type == PERF_RECORD_LOST_SAMPLES) {
-		rec->nr_lost += cursor__u64(&body);
+	} else if (record__is_lost(record)) {
+		lost__add(&scan->lost, &rec->events, record);
 	} else if (record->type == RECORD_HEADER_ATTR && rec->pipe_mode) {
 		return add_event(rec, body);
 	} else if (record->type == RECORD_FEATURE) {
@@ -159,13 +158,14 @@ static int by_time(const void *left, const void *right)
 
 struct brbe_err *scan__run(struct recording *rec, struct brbe_err **damage)
 {
-	struct scan scan = { rec, damage };
+	struct scan scan = { .rec = rec, .damage = damage };
 
 	rec->in_order = true;
 	rec->first_time = U64_MAX;
 	TRY(read_records(&scan));
 	if (!rec->events.all.nr)
 		damaged(&scan, rec->data_end, "cut off before its first event");
+	rec->nr_lost = lost__total(&scan.lost);
 	rec->first_time = MIN(rec->first_time, rec->last_time);
 	rec->timed = events__all_timed(&rec->events);
 	if (rec->timed)
