@@ -10,8 +10,7 @@ static bool stop(struct records *records, enum records_stop why)
 	return false;
 }
 
-/* Bytes that follow a record without being counted in its header. */
-static u64 payload_size(const struct record *record)
+u64 record__payload_size(const struct record *record)
 {
 	struct cursor body = record__body(record);
 
@@ -41,7 +40,7 @@ bool records__next(struct records *records, struct record *ret)
 	if (ret->size > left)
 		return stop(records, RECORDS_CUT);
 	if (unlikely(ret->type >= RECORD_HEADER_ATTR))
-		payload = payload_size(ret);
+		payload = record__payload_size(ret);
 	if (payload > left - ret->size)
 		return stop(records, RECORDS_CUT);
 	__builtin_prefetch(data + (size_t)PREFETCH_RECORDS * ret->size);

@@ -49,6 +49,9 @@ static inline struct record record__at(const u8 *data, u64 offset)
 				.data = data };
 }
 
+/* Bytes that follow a record without being counted in its header. */
+u64 record__payload_size(const struct record *record);
+
 static inline struct cursor record__body(const struct record *record)
 {
 	return cursor__over(record->data + RECORD_HEADER_SIZE, record->size - RECORD_HEADER_SIZE);

@@ -12,20 +12,28 @@
 /* On such a boundary the kernel can map a large folio with one entry. */
 #define WINDOW_ALIGN (2ULL << 20)
 
+static int open_nameless(const char *dir)
+{
+	char *path __autofree = xasprintf("%s/perf-brbe.XXXXXX", dir);
+	int fd = open(dir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+	/* Some file systems cannot do that. */
+	if (fd < 0 && (fd = mkostemp(path, O_CLOEXEC)) >= 0)
+		unlink(path);
+	return fd;
+}
+
 struct brbe_err *spool__open(struct out **ret)
 {
 	const char *dir = getenv("TMPDIR");
-	char *path __autofree = NULL;
 	int fd;
 
 	/* /tmp is often held in memory. */
 	if (!dir || !*dir)
 		dir = access("/var/tmp", W_OK) ? "/tmp" : "/var/tmp";
-	path = xasprintf("%s/perf-brbe.XXXXXX", dir);
-	fd = mkostemp(path, O_CLOEXEC);
+	fd = open_nameless(dir);
 	if (fd < 0)
 		return brbe_err__errno("cannot make a temporary file in %s (set TMPDIR)", dir);
-	unlink(path);
 	*ret = out__new(fd, "temporary file (set TMPDIR to a folder with room)");
 	return NULL;
 }
@@ -34,7 +42,8 @@ struct brbe_err *spool__finish(struct out *spool, struct source *source)
 {
 	TRY(out__flush(spool));
 	source__close(source);
-	*source = (struct source){ .fd = spool->fd, .size = out__offset(spool) };
+	source->fd = spool->fd;
+	source->size = out__offset(spool);
 	spool->fd = -1;
 	return NULL;
 }
@@ -64,7 +73,7 @@ struct brbe_err *source__open(struct source *source, const char *path, bool *ret
 		return brbe_err__new("is a directory without a file 'data'; name a perf.data");
 	if (isatty(source->fd))
 		return brbe_err__new("is a terminal; pipe a recording in, or name one with -i");
-	source->size = st.st_size;
+	source->given = source->size = st.st_size;
 	*ret_is_stream = !S_ISREG(st.st_mode);
 	return NULL;
 }

@@ -8,6 +8,7 @@
 struct source {
 	int fd;
 	u64 size;
+	u64 given; /* the size of what the user gave, before any unpacking */
 };
 
 /* "-" is standard input. A stream has to be copied to a spool before anything else. */
