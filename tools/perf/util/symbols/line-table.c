@@ -3,6 +3,7 @@
 
 #include <dwarf.h>
 #include <gelf.h>
+#include <limits.h>
 
 #include "util/symbols/leb128.h"
 
@@ -43,12 +44,6 @@ static struct cursor take_part(struct cursor *cur, u64 size)
 	return cursor__over(start, start ? size : 0);
 }
 
-static const char *take_string(struct cursor *cur)
-{
-	return (const char *)cursor__take(
-		cur, cur->left ? strnlen((const char *)cur->pos, cur->left) + 1 : 1);
-}
-
 static u64 take_offset(struct header_reader *r)
 {
 	return r->wide ? cursor__u64(&r->cur) : cursor__u32(&r->cur);
@@ -56,14 +51,15 @@ static u64 take_offset(struct header_reader *r)
 
 static const char *string_at(struct cursor strings, u64 offset)
 {
-	return strings.left && cursor__take(&strings, offset) ? take_string(&strings) : NULL;
+	return strings.left && cursor__take(&strings, offset) ? cursor__string(&strings) : NULL;
 }
 
 static void add_file(struct header_reader *r, const char *name, u64 folder_number)
 {
 	const char *folder = folder_number < r->folders.nr ? r->folders.items[folder_number] : NULL;
 
-	if (name && folder && *name != '/') {
+	if (name && folder && *name != '/' &&
+	    strnlen(folder, PATH_MAX) + strnlen(name, PATH_MAX) < PATH_MAX) {
 		char *path = arena__alloc(r->memory, strlen(folder) + strlen(name) + 2);
 
 		stpcpy(stpcpy(stpcpy(path, folder), "/"), name);
@@ -78,10 +74,10 @@ static void read_old_lists(struct header_reader *r, const char *comp_dir)
 	const char *name;
 
 	vec__push(&r->folders, comp_dir);
-	while ((name = take_string(&r->cur)) && *name)
+	while ((name = cursor__string(&r->cur)) && *name)
 		vec__push(&r->folders, name);
 	add_file(r, NULL, 0);
-	while ((name = take_string(&r->cur)) && *name) {
+	while ((name = cursor__string(&r->cur)) && *name) {
 		add_file(r, name, cursor__uleb(&r->cur));
 		cursor__uleb(&r->cur); /* time */
 		cursor__uleb(&r->cur); /* size */
@@ -97,7 +93,7 @@ static struct field read_field(struct header_reader *r, u64 form)
 {
 	switch (form) {
 	case DW_FORM_string:
-		return (struct field){ .text = take_string(&r->cur) };
+		return (struct field){ .text = cursor__string(&r->cur) };
 	case DW_FORM_strp:
 		return (struct field){ .text = string_at(r->strings, take_offset(r)) };
 	case DW_FORM_line_strp:
