@@ -41,6 +41,7 @@ struct subprogram {
 
 struct debuginfo {
 	Dwarf *dwarf;
+	Dwarf *alt;		 /* dwz's shared part, if it was found for libdw */
 	struct spans by_address; /* of units */
 	VEC(struct unit *) units;
 	struct hash tables;
@@ -189,13 +190,16 @@ struct brbe_err *debuginfo__open(const struct elf_file *file, struct debuginfo *
 	/* libdw finds .dwo and dwz files beside the file that a descriptor is open on. */
 	int fd __cleanup(closep) = open(file->path, O_RDONLY | O_CLOEXEC);
 
-	if (fd < 0)
-		return brbe_err__errno("cannot open");
 	info->tables = HASH_OF(struct table_entry);
-	info->dwarf = file->type == ET_REL ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) :
-					     dwarf_begin(fd, DWARF_C_READ);
+	/* A file that was unpacked from an archive has no path to open. */
+	info->dwarf = fd < 0 || file->type == ET_REL ?
+			      dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) :
+			      dwarf_begin(fd, DWARF_C_READ);
 	if (info->dwarf) {
 		elf_cntl(dwarf_getelf(info->dwarf), ELF_C_FDDONE);
+		info->alt = file->alt ? dwarf_begin_elf(file->alt->elf, DWARF_C_READ, NULL) : NULL;
+		if (info->alt)
+			dwarf_setalt(info->dwarf, info->alt);
 		index_units(info);
 	}
 	if (!info->units.nr && is_zstd(file))
@@ -226,6 +230,7 @@ void debuginfo__free(struct debuginfo *info)
 	spans__exit(&info->by_address);
 	arena__exit(&info->memory);
 	dwarf_end(info->dwarf);
+	dwarf_end(info->alt);
 	free(info);
 }
 
