@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/branch.h"
 
+#include "util/perfdata/sample.h"
+
 struct branch_kind branch_kind__decode(const struct brbe_entry *entry, bool arm64,
 				       const struct brbe_kernel *kernel)
 {
 	struct branch_kind kind = {
 		.type = branch_flags__type(entry->flags),
 		.priv = branch_flags__priv(entry->flags),
+		.not_taken = !!(entry->flags & BRANCH_FLAG_NOT_TAKEN),
 		.arm64 = arm64,
 		.brbe_type = BRBE_TYPE_UNKNOWN,
 		.el = -1,

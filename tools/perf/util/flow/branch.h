@@ -8,7 +8,8 @@
 /* Four bytes without padding, so that it can be part of a key. */
 struct branch_kind {
 	u8 type;     /* enum branch_type, in mainline's terms whoever the producer was */
-	u8 priv : 7; /* enum branch_priv */
+	u8 priv : 6; /* enum branch_priv */
+	u8 not_taken : 1;
 	u8 arm64 : 1;
 	s8 brbe_type; /* enum brbe_type */
 	s8 el;	      /* -1 if unknown */

@@ -22,6 +22,7 @@ struct context {
 
 /* How one event's samples are weighed. */
 struct weighing {
+	bool entries, points; /* which of them count */
 	bool by_sample, by_entry;
 	struct exposure exposure;
 };
@@ -165,18 +166,23 @@ static void add_sample(struct worker *worker, const struct sample *sample)
 	if (!filter__takes_sample(&input->session->opts->filter, input->machine, sample))
 		return;
 	worker->nr_samples++;
-	if (!sample->nr_entries || (ranges && !event__has_all_types(sample->event)))
+	if (!(sample->nr_entries ? weighing->entries : weighing->points))
 		return;
 	if (!tally__has_room(&worker->tally, sample))
 		make_room(worker);
+	if (!sample->nr_entries) {
+		tally__add_open(&worker->tally, sample->ip, 0, context_of(worker, sample, false));
+		return;
+	}
 	if (weighing->by_entry)
 		exposure__weigh(&weighing->exposure, sample, TALLY_WEIGHT_ONE, weights);
 	else
 		weights[0] = weighing->by_sample ? tally__weight(sample) : 0;
 	context = context_of(worker, sample, weights[0]);
-	tally__add(&worker->tally, sample, context, weights, weighing->by_entry, ranges);
+	tally__add(&worker->tally, sample, context, weights, weighing->by_entry, ranges,
+		   ranges && event__is_single(sample->event) ? sample->addr : 0);
 	if (ranges && event__is_exact(sample->event))
-		tally__add_open(&worker->tally, sample, context);
+		tally__add_open(&worker->tally, sample->ip, sample__entry(sample, 0).to, context);
 }
 
 static void *work(void *arg)
@@ -245,6 +251,11 @@ struct brbe_err *edges__count(struct edges *edges, struct input *input)
 	for (size_t i = 0; i < rec->events.all.nr; i++) {
 		const struct event *event = &rec->events.all.items[i];
 
+		weighings[i].entries = event__has_all_types(event) ?
+					       !(edges->details & EDGE_PATHLESS) :
+					       !(edges->details & EDGE_RANGES);
+		weighings[i].points = (edges->details & EDGE_POINTS) &&
+				      (!event__has_branches(event) || event__is_single(event));
 		weighings[i].by_sample = event__is_biased(event);
 		weighings[i].by_entry = exposure__init(&weighings[i].exposure, rec, event);
 	}

@@ -14,6 +14,10 @@ enum edge_detail {
 	EDGE_EVENT = 1 << 4,
 	/* Where the straight run before the branch began. Leaves out events that cannot tell. */
 	EDGE_RANGES = 1 << 5,
+	/* Only the events with branch stacks that EDGE_RANGES leaves out. */
+	EDGE_PATHLESS = 1 << 6,
+	/* A sample that is of no branch counts as an open edge from its ip, without a start. */
+	EDGE_POINTS = 1 << 7,
 };
 
 /* Weights are fixed-point numbers, so that their sums do not depend on the order. */
@@ -31,7 +35,7 @@ struct edge_key {
 	u64 start; /* the older record's target, as an offset in from's object, or else in to's */
 	u32 from_object, to_object;
 	u32 label : 31;
-	u32 open : 1; /* no branch: a range that ends where an exact sample was taken */
+	u32 open : 1; /* no branch: a point, or a range that ends at an exact sample */
 	struct branch_kind kind;
 };
 

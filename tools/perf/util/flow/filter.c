@@ -108,7 +108,7 @@ static bool takes_pid(const struct filter *filter, s32 pid)
 	return !filter->pids.nr;
 }
 
-static bool takes_event(const struct filter *filter, const struct event *event)
+bool filter__takes_event(const struct filter *filter, const struct event *event)
 {
 	vec__for_each(name, &filter->events.all)
 		if (event__is_named(event, *name))
@@ -121,7 +121,7 @@ bool filter__takes_sample(const struct filter *filter, const struct machine *mac
 {
 	if (filter->timed && (sample->time < filter->start || sample->time > filter->stop))
 		return false;
-	return takes_pid(filter, sample->pid) && takes_event(filter, sample->event) &&
+	return takes_pid(filter, sample->pid) && filter__takes_event(filter, sample->event) &&
 	       (!filter->comms.all.nr ||
 		strlist__has(&filter->comms, machine__comm(machine, sample)));
 }

@@ -26,6 +26,7 @@ void filter__exit(struct filter *filter);
 
 bool filter__has_sample_terms(const struct filter *filter);
 bool filter__has_branch_terms(const struct filter *filter);
+bool filter__takes_event(const struct filter *filter, const struct event *event);
 /* Any thread may ask. */
 bool filter__takes_sample(const struct filter *filter, const struct machine *machine,
 			  const struct sample *sample);

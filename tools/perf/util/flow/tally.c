@@ -77,16 +77,14 @@ static __noinline u64 start_after_half(u64 from, u64 flags)
 	       TALLY_NO_TARGET;
 }
 
-static inline __attribute__((always_inline)) void add_entries(struct tally *tally,
-							      const struct sample *sample,
-							      u64 context, const u64 *weights,
-							      u64 index_mask, bool ranges)
+static inline __attribute__((always_inline)) void
+add_entries(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
+	    u64 index_mask, bool ranges, u64 start)
 {
 	const u64 base = context << TALLY_CONTEXT_SHIFT | TAG_USED, salt = hash__mix(1, context);
 	const unsigned int shift = 64 - tally->bits;
 	struct tally_slot *const slots = tally->slots;
 	const struct sample local = *sample;
-	u64 start = 0;
 
 	for (u64 i = local.nr_entries; i--;) {
 		struct brbe_entry entry = sample__entry(&local, i);
@@ -109,20 +107,18 @@ static inline __attribute__((always_inline)) void add_entries(struct tally *tall
 }
 
 void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
-		bool each, bool ranges)
+		bool each, bool ranges, u64 start)
 {
 	if (ranges)
-		add_entries(tally, sample, context, weights, -(u64)each, true);
+		add_entries(tally, sample, context, weights, -(u64)each, true, start);
 	else
-		add_entries(tally, sample, context, weights, -(u64)each, false);
+		add_entries(tally, sample, context, weights, -(u64)each, false, 0);
 }
 
-void tally__add_open(struct tally *tally, const struct sample *sample, u64 context)
+void tally__add_open(struct tally *tally, u64 ip, u64 start, u64 context)
 {
-	u64 start = sample__entry(sample, 0).to;
-	u64 at = home(sample->ip, 0, start, hash__mix(1, context), 64 - tally->bits);
+	u64 at = home(ip, 0, start, hash__mix(1, context), 64 - tally->bits);
 
-	probe(tally, at, sample->ip, 0, start,
-	      context << TALLY_CONTEXT_SHIFT | TAG_USED | TALLY_OPEN)
+	probe(tally, at, ip, 0, start, context << TALLY_CONTEXT_SHIFT | TAG_USED | TALLY_OPEN)
 		->count++;
 }

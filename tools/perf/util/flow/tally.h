@@ -48,11 +48,11 @@ static inline bool tally__has_room(const struct tally *tally, const struct sampl
 u64 tally__weight(const struct sample *sample);
 /*
  * The context is a number of the caller's. There is a weight for each entry, or one for all.
- * With ranges, entries are told apart by start too.
+ * With ranges, entries are told apart by start too, and start is the oldest one's.
  */
 void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
-		bool each, bool ranges);
-/* Counts the range from the newest entry's target to the sample's ip. */
-void tally__add_open(struct tally *tally, const struct sample *sample, u64 context);
+		bool each, bool ranges, u64 start);
+/* Counts a range that ends at no branch. start may be 0. */
+void tally__add_open(struct tally *tally, u64 ip, u64 start, u64 context);
 
 #endif

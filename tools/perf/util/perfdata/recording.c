@@ -5,6 +5,7 @@
 #include "util/perfdata/folder.h"
 #include "util/perfdata/header.h"
 #include "util/perfdata/intake.h"
+#include "util/perfdata/lost.h"
 #include "util/perfdata/scan.h"
 
 /* Of QEMU's CPU "max". Implementer 0 is reserved for software. */
@@ -29,16 +30,20 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 	char *in_folder __autofree = folder__main_file(path);
 
 	TRY(intake__open(rec, in_folder ?: path, &damage));
+	if (rec->is_aggregate)
+		return TAKE(damage);
 	TRY(header__read(rec, &damage));
 	if (rec->in_parts && !in_folder)
 		return brbe_err__new(
 			"is one part of what 'perf record --threads' wrote; name its folder");
-	if (in_folder)
-		TRY(folder__join(rec, path, &damage));
+	if (in_folder || rec->big_endian)
+		TRY(folder__join(rec, in_folder ? path : NULL, &damage));
 	TRY(scan__run(rec, &damage));
 	rec->arch = arch_of(rec);
+	lost__warn(diag, rec->name, rec->nr_lost, rec->nr_samples);
 	if (!damage)
 		return NULL;
+	rec->damage = strpool__add(rec->events.names, damage->text);
 	if (!rec->nr_samples)
 		return brbe_err__new("%s, and no sample is whole; copy or record it again",
 				     damage->text);
