@@ -11,13 +11,13 @@ declare -A groups=(
 	[libraries]=$libraries
 	[build]="gcc pkgconf $libraries"
 	[cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
-	[manual]="pandoc python3"
+	[manual]="pandoc python3 man-db"
 	[deb]="build-essential debhelper dh-python libcmocka-dev"
 	[package]="lintian"
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross linux-perf graphviz"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
 		graphviz chromium golang-go libclang-rt-22-dev openssh-server openssh-client parallel
-		debuginfod man-db bash-completion"
+		debuginfod bash-completion"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time bolt-22 autofdo elfutils graphviz"
 	[quality]="bolt-22 g++-aarch64-linux-gnu"
 	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
@@ -86,7 +86,7 @@ install()
 		is_installed "$package" || missing+=("$package")
 	done
 	[ ${#missing[@]} -gt 0 ] || return 0
-	echo "Installing ${missing[*]}"
+	echo "Installing, which may take some minutes: ${missing[*]}"
 	if [ "$(id -u)" != 0 ]; then
 		if ! command -v sudo >/dev/null; then
 			echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
@@ -96,8 +96,12 @@ install()
 	fi
 	[[ " ${missing[*]} " != *" openssh-server "* ]] || keep_sshd_off "${sudo[@]}"
 	"${sudo[@]}" apt-get update -qq
-	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-		apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+	# Debian's cross compilers displace gcc-multilib. That choice is the user's.
+	if ! "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null; then
+		echo "To see why, run: ${sudo[*]} apt-get install ${missing[*]}" >&2
+		exit 1
+	fi
 }
 
 "$@"
