@@ -7,9 +7,10 @@
 
 /* Four bytes without padding, so that it can be part of a key. */
 struct branch_kind {
-	u8 type;     /* enum branch_type, in mainline's terms whoever the producer was */
-	u8 priv : 6; /* enum branch_priv */
-	u8 not_taken : 1;
+	u8 type;	  /* enum branch_type, in mainline's terms whoever the producer was */
+	u8 priv : 5;	  /* enum branch_priv */
+	u8 not_taken : 1; /* it ran and fell through, whatever its target says */
+	u8 single : 1;	  /* see event__is_single() */
 	u8 arm64 : 1;
 	s8 brbe_type; /* enum brbe_type */
 	s8 el;	      /* -1 if unknown */
