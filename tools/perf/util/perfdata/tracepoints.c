@@ -6,6 +6,9 @@
 
 #define TRACING_MAGIC "\027\010\104tracing"
 #define IDENTIFIER "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+/* libtraceevent takes quadratic time in formats, and every field can span a whole record. */
+#define FORMATS_MAX 8192
+#define FORMAT_KIB_MAX 32
 
 struct tracepoints {
 	struct tep_handle *tep;
@@ -13,8 +16,11 @@ struct tracepoints {
 	VEC(char *) texts; /* of current */
 };
 
-static void read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
+/* False if one was left out for a limit. */
+static bool read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
 {
+	bool all = true;
+
 	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
 		u64 size = cursor__u64(cur);
 		const char *bytes = (const char *)cursor__take(cur, size);
@@ -24,14 +30,19 @@ static void read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 
 		if (!end)
 			continue;
+		if (end - text > FORMAT_KIB_MAX << 10 || tep_get_events_count(tep) == FORMATS_MAX) {
+			all = false;
+			continue;
+		}
 		/* The print format is a small program from the file. The fields do without it. */
 		fields = xasprintf("%.*s\nprint fmt: \"\"\n", (int)(end - text), text);
 		tep_parse_event(tep, fields, strlen(fields), system);
 	}
+	return all;
 }
 
 /* The layout is trace-cmd's, version 6. */
-static bool read_tracing_data(struct tep_handle *tep, struct cursor cur)
+static bool read_tracing_data(struct tep_handle *tep, struct cursor cur, bool *ret_all)
 {
 	const u8 *magic = cursor__take(&cur, strlen(TRACING_MAGIC)), *machine;
 
@@ -45,11 +56,11 @@ static bool read_tracing_data(struct tep_handle *tep, struct cursor cur)
 		cursor__string(&cur);
 		cursor__take(&cur, cursor__u64(&cur));
 	}
-	read_formats(tep, &cur, "ftrace");
+	*ret_all = read_formats(tep, &cur, "ftrace");
 	for (u32 nr = cursor__u32(&cur); nr && !cur.overrun; nr--) {
 		const char *system = cursor__string(&cur);
 
-		read_formats(tep, &cur, system);
+		*ret_all &= read_formats(tep, &cur, system);
 	}
 	return !cur.overrun;
 }
@@ -58,15 +69,22 @@ struct tracepoints *tracepoints__new(const struct recording *rec, const struct d
 {
 	struct tracepoints *points = xcalloc(1, sizeof(*points));
 	const struct features *features = &rec->features;
+	bool all = true;
 
 	tep_set_loglevel(TEP_LOG_NONE);
 	points->tep = tep_alloc();
-	if (!points->tep || !read_tracing_data(points->tep, cursor__over(features->tracing,
-									 features->tracing_size)))
+	if (!points->tep ||
+	    !read_tracing_data(points->tep, cursor__over(features->tracing, features->tracing_size),
+			       &all))
 		diag__warn(
 			diag,
 			"%s: the formats of its tracepoints are missing or damaged, so their fields may be left out; copy or record it again",
 			rec->name);
+	else if (!all)
+		diag__warn(
+			diag,
+			"%s: has more than %d tracepoint formats, or one above %d KiB, which are the limits; the fields of those are left out",
+			rec->name, FORMATS_MAX, FORMAT_KIB_MAX);
 	return points;
 }
 

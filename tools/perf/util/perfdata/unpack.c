@@ -7,6 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "util/base/alloc.h"
 #include "util/perfdata/growth.h"
@@ -18,6 +19,7 @@ enum step {
 	STEP_MORE,
 	STEP_WHOLE, /* the stream could end here */
 	STEP_DAMAGED,
+	STEP_TOO_LARGE, /* it needs more memory than it may have */
 };
 
 struct codec {
@@ -91,6 +93,8 @@ static enum step xz_step(struct unpack *unpack, ZSTD_inBuffer *in, ZSTD_outBuffe
 	out->pos = out->size - xz->avail_out;
 	if (status == LZMA_STREAM_END)
 		return STEP_WHOLE;
+	if (status == LZMA_MEMLIMIT_ERROR)
+		return STEP_TOO_LARGE;
 	return status == LZMA_OK ? STEP_MORE : STEP_DAMAGED;
 }
 
@@ -104,6 +108,8 @@ static enum step zstd_step(struct unpack *unpack, ZSTD_inBuffer *in, ZSTD_outBuf
 {
 	size_t left = ZSTD_decompressStream(unpack->zstd, out, in);
 
+	if (ZSTD_getErrorCode(left) == ZSTD_error_frameParameter_windowTooLarge)
+		return STEP_TOO_LARGE;
 	if (ZSTD_isError(left))
 		return STEP_DAMAGED;
 	return left ? STEP_MORE : STEP_WHOLE;
@@ -183,6 +189,10 @@ struct brbe_err *unpack__read(struct unpack *unpack, void *buf, size_t size, siz
 		if (!in->size && unpack->last == STEP_WHOLE)
 			break;
 		unpack->last = unpack->codec->step(unpack, in, &out);
+		if (unpack->last == STEP_TOO_LARGE)
+			return brbe_err__new(
+				"its %s stream has a window above the limit; if it is sound, unpack it first",
+				unpack->codec->name);
 		if (!in->size && out.pos == before)
 			break;
 	}

@@ -31,6 +31,7 @@ struct reader {
 	bool (*wanted)(void *arg, u64 vaddr);
 	void *arg;
 	bool keep; /* the probes of this function */
+	bool too_deep;
 };
 
 bool binary__has_probes(const struct binary *binary)
@@ -113,7 +114,8 @@ static void read_scope(struct reader *r, const struct probe_scope *caller, int d
 	const struct description *description = hash__find(&r->probes->descriptions, &guid);
 
 	*scope = (struct probe_scope){ caller, description ? description->name : NULL, site };
-	r->cur.overrun |= depth > NESTING_MAX;
+	r->too_deep |= depth > NESTING_MAX;
+	r->cur.overrun |= r->too_deep;
 	if (!caller)
 		start_at(r, guid);
 	for (; nr_probes && !r->cur.overrun; nr_probes--)
@@ -137,6 +139,10 @@ struct brbe_err *probes__read(struct probes *probes, struct binary *binary,
 	while (r.cur.left && !r.cur.overrun)
 		read_scope(&r, NULL, 0);
 	hash__exit(&r.starts);
+	if (r.too_deep)
+		return brbe_err__new(
+			"%s: its pseudo probes are inlined more than %d deep, which is the limit; build without -fpseudo-probe-for-profiling",
+			binary->code->path, NESTING_MAX);
 	if (r.cur.overrun)
 		return brbe_err__new(
 			"%s: its pseudo probes are damaged, or .pseudo_probe_desc was removed; name the binary as the linker wrote it",
