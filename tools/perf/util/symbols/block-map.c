@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbols/block-map.h"
 
-#include "util/symbols/leb128.h"
-
 #define VERSION_MIN 2
 #define VERSION_MAX 5
 

@@ -2,7 +2,6 @@
 #include "util/symbols/probes.h"
 
 #include "util/symbols/guid.h"
-#include "util/symbols/leb128.h"
 
 #define NESTING_MAX 1024
 
