@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cmd/reading.h"
@@ -42,26 +40,19 @@ static void say_verdict(const struct job *job, const struct profile *profile, co
 		cmd__warn(few->text);
 }
 
-static struct brbe_err *write_profile(const struct job *job, struct profile *profile,
-				      const char *path)
-{
-	struct outfile *file __cleanup(outfile__freep) = NULL;
-
-	TRY(outfile__open(path, &file));
-	TRY(profile->format->write(profile, file->out));
-	TRY(outfile__commit(file, false));
-	say_verdict(job, profile, path);
-	return NULL;
-}
-
 static struct brbe_err *write_given(struct job *job, const char *path)
 {
 	struct profile profile __cleanup(profile__exit) = {};
+	struct outfile *file __cleanup(outfile__freep) = NULL;
 	struct binary *binary;
 
 	TRY(profile__find_given(job->session, &job->shares, &binary));
 	TRY(profile__init(&profile, &job->opts, &job->edges, job->session, binary));
-	return write_profile(job, &profile, path);
+	TRY(outfile__open(path, &file));
+	TRY(profile.format->write(&profile, file->out));
+	TRY(outfile__commit(file, false));
+	say_verdict(job, &profile, path);
+	return NULL;
 }
 
 /* Binaries of one name are told apart by a number. */
@@ -96,10 +87,13 @@ static bool is_copy(const struct job *job, const struct share *share)
 static struct brbe_err *write_hot(struct job *job, const char *folder)
 {
 	struct brbe_err *skipped __cleanup(brbe_err__freep) = NULL;
+	struct outfolder files __cleanup(outfolder__exit) = { .path = folder };
 
 	vec__for_each(share, &job->shares.all) {
 		struct profile profile __cleanup(profile__exit) = {};
 		struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+		const char *path;
+		struct out *out;
 
 		if (!profile__is_hot(&job->shares, share) || is_copy(job, share))
 			continue;
@@ -113,11 +107,15 @@ static struct brbe_err *write_hot(struct job *job, const char *folder)
 						  "none of the hot binaries can have a profile, for the reasons above");
 			continue;
 		}
-		if (mkdir(folder, 0777) && errno != EEXIST)
-			return brbe_err__errno("%s: cannot make the folder", folder);
-		TRY(write_profile(job, &profile, name_in_folder(job, folder, share->object)));
+		path = name_in_folder(job, folder, share->object);
+		TRY(outfolder__add(&files, path, &out));
+		TRY(profile.format->write(&profile, out));
+		TRY(out__flush(out));
+		say_verdict(job, &profile, path);
 	}
-	return job->written.all.nr ? NULL : TAKE(skipped) ?: profile__no_hot_binary();
+	if (!job->written.all.nr)
+		return TAKE(skipped) ?: profile__no_hot_binary();
+	return outfolder__commit(&files);
 }
 
 static struct brbe_err *read_format(const struct invocation *inv, struct profile_opts *ret)
