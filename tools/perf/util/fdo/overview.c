@@ -23,6 +23,7 @@ static void add_recording(struct overview *overview, const struct recording *rec
 	if (!overview->events.nr) {
 		overview->features = rec->features;
 		overview->features.build_ids = (struct hash){};
+		overview->features.tracing = NULL;
 		overview->first_time = rec->first_time;
 	}
 	add_events(overview, rec);

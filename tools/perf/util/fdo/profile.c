@@ -66,14 +66,7 @@ static struct brbe_err *check_code(const struct binary *binary)
 	if (binary->object->kind == OBJECT_MEMORY)
 		return brbe_err__new("%s: is not a file that a compiler can rebuild",
 				     binary->object->path);
-	if (binary->missing)
-		return brbe_err__new("%s", binary->missing->text);
-	if (!binary->code)
-		return brbe_err__new("%s: kallsyms has no code or source lines; give %s",
-				     binary->object->path,
-				     binary->object->kind == OBJECT_KERNEL ?
-					     "--vmlinux" :
-					     "the module with --binary or --symfs");
+	TRY(binary__need_code(binary));
 	if (binary->code->arch != CPU_ARCH_ARM64)
 		return brbe_err__new(
 			"%s: is not an AArch64 binary, and profiles are made for those only; use llvm-profgen for it",

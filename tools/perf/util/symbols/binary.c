@@ -8,6 +8,7 @@ void binary__free(struct binary *binary)
 	if (!binary)
 		return;
 	debuginfo__free(binary->info);
+	vec__exit(&binary->listed.all);
 	symtab__exit(&binary->symtab);
 	stock_symtab__exit(&binary->stock);
 	elf_file__free(binary->code);
@@ -28,7 +29,7 @@ bool binary__vaddr(const struct binary *binary, u64 offset, u64 *ret)
 
 	if (binary->missing)
 		return false;
-	if (is_kernel_side(binary)) {
+	if (is_kernel_side(binary) || !binary->code) {
 		*ret = binary->base + offset;
 		return true;
 	}
@@ -43,6 +44,8 @@ static void list_symbols(const struct binary *binary, struct symbols *ret)
 {
 	const struct object *object = binary->object;
 
+	vec__for_each(symbol, &binary->listed.all)
+		vec__push(&ret->all, *symbol);
 	if (binary->kallsyms)
 		kallsyms__list(binary->kallsyms,
 			       object->kind == OBJECT_MODULE ? object->path : NULL, ret);
@@ -109,15 +112,28 @@ struct symbol *binary__stock_symbol(struct binary *binary, u64 vaddr)
 	return symbol;
 }
 
+struct brbe_err *binary__need_code(const struct binary *binary)
+{
+	const struct object *object = binary->object;
+
+	if (binary->missing)
+		return brbe_err__new("%s", binary->missing->text);
+	if (binary->code)
+		return NULL;
+	if (!is_kernel_side(binary))
+		return brbe_err__new(
+			"%s: only its function names are known; name the binary with --binary or --symfs",
+			object->path);
+	return brbe_err__new("%s: kallsyms has no code or source lines; give %s", object->path,
+			     object->kind == OBJECT_KERNEL ? "--vmlinux" :
+							     "the module with --binary or --symfs");
+}
+
 static struct brbe_err *open_debuginfo(struct binary *binary)
 {
 	const struct elf_file *file = binary->code;
 
-	if (binary->missing)
-		return brbe_err__new("%s", binary->missing->text);
-	if (!file)
-		return brbe_err__new("%s: kallsyms has no source lines; give --vmlinux",
-				     binary->object->path);
+	TRY(binary__need_code(binary));
 	if (binary->debug && elf_file__has_dwarf(binary->debug))
 		file = binary->debug;
 	if (elf_file__has_dwarf(file))

@@ -15,6 +15,8 @@ struct binary {
 	struct elf_file *code;	   /* NULL if it was not found */
 	struct elf_file *debug;	   /* a separate debug file, or NULL */
 	struct kallsyms *kallsyms; /* in place of code; not owned */
+	struct symbols listed;	   /* in place of code: from kallsyms, a JIT map or the recording */
+	const char *listed_in;	   /* that file, for messages */
 	struct brbe_err *missing;  /* why there is neither code nor kallsyms */
 	u64 base;		   /* for the kernel and modules: the address of offset 0 */
 
@@ -34,6 +36,8 @@ struct symtab *binary__symtab(struct binary *binary);
 /* NULL if none covers the address. */
 struct symbol *binary__symbol(struct binary *binary, u64 vaddr);
 struct symbol *binary__stock_symbol(struct binary *binary, u64 vaddr);
+/* An error if the file is not at hand. */
+struct brbe_err *binary__need_code(const struct binary *binary);
 /* NULL if there is no DWARF. Then no_info says why. */
 struct debuginfo *binary__debuginfo(struct binary *binary);
 /* The section from the binary or, if it was stripped of it, from its debug file. */
