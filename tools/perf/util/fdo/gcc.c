@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* GCC's AutoFDO profile, for -fauto-profile: version 2 for GCC 12 to 15, version 3 for GCC 16. */
-#include "util/fdo/bytes.h"
+#include "util/base/bytes.h"
 #include "util/fdo/name-table.h"
 #include "util/fdo/profile.h"
 #include "util/fdo/summary.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* LLVM's sample profile in its extensible binary form, which can list the functions that are cold.
  */
-#include "util/fdo/bytes.h"
+#include "util/base/bytes.h"
 #include "util/fdo/name-table.h"
 #include "util/fdo/profile.h"
 #include "util/fdo/summary.h"

@@ -3,7 +3,7 @@
  */
 #include <zlib.h>
 
-#include "util/fdo/bytes.h"
+#include "util/base/bytes.h"
 #include "util/fdo/name-table.h"
 #include "util/fdo/profile.h"
 
