@@ -2,7 +2,7 @@
 /*
  * A recording's samples in the order of their times, as perf script gives them.
  *
- * Memory follows how far the file is out of order, not its size.
+ * Memory follows the number of chunks whose times overlap: about one for each of perf's buffers.
  */
 #ifndef BRBE_PERFDATA_ORDERED_H
 #define BRBE_PERFDATA_ORDERED_H
@@ -12,9 +12,10 @@
 struct ordered {
 	const struct recording *rec;
 	struct records records;
+	VEC(struct chunk) chunks; /* earliest first */
 	size_t next_chunk;
-	VEC(struct moment) heap; /* samples that were seen and not yet given, earliest first */
-	u8 *copy;		 /* of a record that lies outside the window */
+	VEC(struct waiting) heap; /* samples that were seen and not yet given, earliest first */
+	u8 *copy;		  /* of a record that lies outside the window */
 };
 
 struct ordered ordered__over(const struct recording *rec);
