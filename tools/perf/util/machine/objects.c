@@ -4,7 +4,7 @@
 struct object_entry {
 	struct {
 		const char *path, *kernel_anchor;
-		u64 module_start;
+		u64 module_start, inode;
 		u8 build_id[BUILD_ID_MAX];
 		u32 kind;
 	} key;
@@ -28,6 +28,7 @@ const struct object *objects__get(struct objects *objects, const struct object *
 	struct object_entry wanted = { .key = { .path = pattern->path,
 						.kernel_anchor = pattern->kernel_anchor,
 						.module_start = pattern->module_start,
+						.inode = pattern->inode,
 						.kind = pattern->kind } };
 	struct object_entry *entry;
 

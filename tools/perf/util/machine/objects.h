@@ -7,6 +7,7 @@
 #include "util/base/build-id.h"
 #include "util/base/strpool.h"
 #include "util/base/vec.h"
+#include "util/brbe-decoder/brbe-decoder.h"
 
 enum object_kind {
 	OBJECT_FILE,   /* offsets are file offsets */
@@ -24,6 +25,7 @@ struct object {
 	const char *kernel_anchor; /* "_text" or "_stext" */
 	const char *kernel_release;
 	u64 module_start; /* at run time */
+	u64 inode;	  /* 0, unless nothing else tells the files of one path apart */
 };
 
 /* Where an address lies. Without an object, the offset is the address. */
@@ -51,6 +53,16 @@ static inline const struct object *objects__by_id(const struct objects *objects,
 static inline u32 object__id(const struct object *object)
 {
 	return object ? object->id : 0;
+}
+
+static inline bool object__in_kernel(const struct object *object)
+{
+	return object->kind == OBJECT_KERNEL || object->kind == OBJECT_MODULE;
+}
+
+static inline bool place__in_kernel(struct place place)
+{
+	return place.object ? object__in_kernel(place.object) : brbe_addr__is_kernel(place.offset);
 }
 
 #endif

@@ -5,7 +5,6 @@
 
 /* In a lost-samples record: these were left out on purpose, by perf record --filter. */
 #define MISC_LOST_BY_FILTER BIT(15)
-#define WARNING_PERCENT 1
 
 /* perf 6.1 and later ask each event for its losses, and write them down without a time. */
 static bool is_sum(const struct events *events, const struct record *record)
@@ -36,11 +35,9 @@ u64 lost__total(const struct lost *lost)
 
 void lost__warn(const struct diag *diag, const char *name, u64 nr_lost, u64 nr_samples)
 {
-	double share = percent(nr_lost, nr_lost + nr_samples);
-
-	if (share >= WARNING_PERCENT)
+	if (nr_lost)
 		diag__warn(
 			diag,
-			"%s: %llu records (%.1f%%) were lost while recording, so busy phases count too little and mappings may be missing; record with a larger buffer (-m) or period (-c)",
-			name, nr_lost, share);
+			"%s: %llu of its records (%.2f%%) were lost while recording, so busy phases may count too little; record with a larger buffer (-m) or period (-c)",
+			name, nr_lost, percent(nr_lost, nr_lost + nr_samples));
 }

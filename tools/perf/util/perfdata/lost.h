@@ -19,7 +19,6 @@ static inline bool record__is_lost(const struct record *record)
 void lost__add(struct lost *lost, const struct events *events, const struct record *record);
 /* Each loss once. */
 u64 lost__total(const struct lost *lost);
-/* Warns if so much was lost that the results may mislead. */
 void lost__warn(const struct diag *diag, const char *name, u64 nr_lost, u64 nr_samples);
 
 #endif
