@@ -4,9 +4,15 @@
 #include "util/perfdata/script-text.h"
 #include "util/perfdata/unpack.h"
 
-static bool is_perf_data(const char *head, size_t len)
+static bool has_magic(const char *head, size_t len, const char *magic)
 {
-	return len >= sizeof(u64) && load_u64(head) == PERF_MAGIC;
+	return len >= sizeof(u64) && !memcmp(head, magic, sizeof(u64));
+}
+
+static bool is_binary_form(const char *head, size_t len)
+{
+	return has_magic(head, len, "PERFILE2") || has_magic(head, len, "2ELIFREP") ||
+	       has_magic(head, len, AGGREGATE_MAGIC);
 }
 
 /* Unpacks the source into a temporary file. buf has room for SCRIPT_TEXT_HEAD bytes and a NUL. */
@@ -23,7 +29,7 @@ static struct brbe_err *copy_stream(struct source *source, char *buf, struct brb
 		TRY(unpack__read(unpack, buf, SCRIPT_TEXT_HEAD, &len));
 		buf[len] = '\0';
 		/* A foreign stream may never end, and its first bytes are enough to refuse it. */
-		wanted = out__offset(spool) || is_perf_data(buf, len) ||
+		wanted = out__offset(spool) || is_binary_form(buf, len) ||
 			 script_text__is_likely(buf, len);
 		out__write(spool, buf, len);
 	}
@@ -56,7 +62,8 @@ struct brbe_err *intake__open(struct recording *rec, const char *path, struct br
 		TRY(copy_stream(source, head, damage));
 		TRY(read_head(source, head, sizeof(u64), &len));
 	}
-	if (is_perf_data(head, len))
+	rec->is_aggregate = has_magic(head, len, AGGREGATE_MAGIC);
+	if (is_binary_form(head, len))
 		return NULL;
 	TRY(read_head(source, head, SCRIPT_TEXT_HEAD, &len));
 	rec->from_text = script_text__is_likely(head, len);
