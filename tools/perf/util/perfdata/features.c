@@ -6,6 +6,7 @@
 #include "util/base/parse.h"
 
 #define COMMAND_MAX 4096
+#define PMUS_MAX 4096
 
 struct path_id {
 	const char *key;
@@ -56,6 +57,17 @@ static void read_event_names(struct cursor *cur, struct events *events)
 			event = &events->all.items[i];
 		if (event && name)
 			event->name = name;
+	}
+}
+
+static void read_pmu_names(struct cursor *cur, struct events *events)
+{
+	u32 nr = cursor__u32(cur);
+
+	for (u32 i = 0; i < MIN(nr, PMUS_MAX) && !cur->overrun; i++) {
+		u32 type = cursor__u32(cur);
+
+		events__set_pmu(events, type, read_string(cur, events->names));
 	}
 }
 
@@ -124,7 +136,7 @@ static void keep_tracing_data(struct cursor cur, struct features *features)
 bool feature__is_read(u64 id)
 {
 	return (id >= FEATURE_TRACING_DATA && id <= FEATURE_EVENT_DESC) ||
-	       id == FEATURE_CPU_PMU_CAPS || id == FEATURE_PMU_CAPS;
+	       id == FEATURE_PMU_MAPPINGS || id == FEATURE_CPU_PMU_CAPS || id == FEATURE_PMU_CAPS;
 }
 
 void features__parse(struct features *features, struct events *events, u64 id, struct cursor cur)
@@ -144,6 +156,8 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 		features->command = read_command(&cur, events->names);
 	else if (id == FEATURE_EVENT_DESC)
 		read_event_names(&cur, events);
+	else if (id == FEATURE_PMU_MAPPINGS)
+		read_pmu_names(&cur, events);
 	else if (id == FEATURE_BUILD_ID)
 		read_build_ids(&cur, features, events);
 	else if (id == FEATURE_TRACING_DATA)
