@@ -64,12 +64,10 @@ struct brbe_err *branch_filter__parse(const char *text, u64 *ret)
 
 char *branch_filter__text(u64 filter)
 {
-	char text[256] = "";
-	size_t len = 0;
+	char *text = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
 		if (filter & filters[i].bit)
-			len += snprintf(text + len, sizeof(text) - len, "%s%s", len ? "," : "",
-					filters[i].name);
-	return xstrdup(text);
+			str__append(&text, ",", filters[i].name);
+	return text ?: xstrdup("");
 }

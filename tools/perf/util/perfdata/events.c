@@ -94,6 +94,18 @@ struct brbe_err *events__add(struct events *events, struct cursor attr, struct c
 	return NULL;
 }
 
+struct brbe_err *events__add_record(struct events *events, const struct record *record)
+{
+	struct cursor body = record__body(record), attr = body;
+	u32 size;
+
+	cursor__u32(&attr); /* type */
+	size = cursor__u32(&attr) ?: PERF_ATTR_SIZE_VER0;
+	attr = cursor__over(cursor__take(&body, size), size);
+	attr.overrun = body.overrun;
+	return events__add(events, attr, body);
+}
+
 void events__set_pmu(struct events *events, u32 type, const char *pmu)
 {
 	vec__for_each(event, &events->all) {

@@ -30,6 +30,8 @@ void events__init(struct events *events, struct strpool *names);
 void events__exit(struct events *events);
 /* ids holds the event's sample ids, 8 bytes each. */
 struct brbe_err *events__add(struct events *events, struct cursor attr, struct cursor ids);
+/* In pipe mode an event comes as a record: its attributes, which hold their size, then ids. */
+struct brbe_err *events__add_record(struct events *events, const struct record *record);
 /* Tells the events of this type the name of their PMU, which comes from the string pool. */
 void events__set_pmu(struct events *events, u32 type, const char *pmu);
 /* NULL if no event has the id. */
