@@ -7,6 +7,7 @@ import subprocess
 
 (IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD, STREAM_ID, RAW, BRANCH_STACK, REGS_USER,
  STACK_USER, WEIGHT, DATA_SRC, IDENTIFIER) = (1 << n for n in range(17))
+MAGIC = int.from_bytes(b"PERFILE2", "little")
 USUAL = IP | TID | TIME | PERIOD | BRANCH_STACK
 
 USER, KERNEL, HV, ANY, ANY_CALL = (1 << n for n in range(5))
@@ -16,10 +17,27 @@ TYPES = ("UNKNOWN COND UNCOND IND CALL IND_CALL RET SYSCALL SYSRET COND_CALL CON
          "SERROR NO_TX - FAULT_ALGN FAULT_DATA FAULT_INST FIQ DEBUG_HALT DEBUG_EXIT DEBUG_INST "
          "DEBUG_DATA").split()
 PRIVS = [None, "user", "kernel", "hv"]
+ORDER = "little"
+
+
+def big_endian():
+    """Call it first, and everything is written as a big-endian machine does."""
+    global ORDER
+    ORDER = "big"
+
+
+def pack(layout, *values):
+    return struct.pack({"little": "<", "big": ">"}[ORDER] + layout, *values)
+
+
+def bit_fields(*fields):
+    """A word of C's bit fields, each given as (bits before it, width, value)."""
+    return sum(value << (low if ORDER == "little" else 64 - low - width)
+               for low, width, value in fields)
 
 
 def words(*values):
-    return b"".join(struct.pack("<Q", value & (1 << 64) - 1) for value in values)
+    return b"".join(pack("Q", value & (1 << 64) - 1) for value in values)
 
 
 def padded(text, unit=8):
@@ -28,17 +46,18 @@ def padded(text, unit=8):
 
 
 def string(text):
-    return struct.pack("<I", len(padded(text, 64))) + padded(text, 64)
+    return pack("I", len(padded(text, 64))) + padded(text, 64)
 
 
 def record(kind, body, misc=0):
-    return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
+    return pack("IHH", kind, misc, 8 + len(body)) + body
 
 
 def branch(source, target, kind="UNKNOWN", priv=None, cycles=0, missed=False):
     number = TYPES.index(kind)
-    flags = number << 20 if number < 16 else 15 << 20 | number - 16 << 26
-    return words(source, target, flags | PRIVS.index(priv) << 30 | cycles << 4 | 2 - missed)
+    return words(source, target, bit_fields(
+        (0, 1, missed), (1, 1, not missed), (4, 16, cycles), (20, 4, min(number, 15)),
+        (26, 4, max(number - 16, 0)), (30, 3, PRIVS.index(priv))))
 
 
 class Elf:
@@ -64,8 +83,8 @@ class Event:
         self.fields, self.branches, self.read_format = fields, branches, read_format
 
     def attr(self):
-        sample_id_all = 1 << 18
-        return (struct.pack("<II", self.kind, 128) + words(
+        sample_id_all = bit_fields((18, 1, 1))
+        return (pack("II", self.kind, 128) + words(
             self.config, 1000, self.fields, self.read_format, sample_id_all, 0, 0, 0,
             self.branches if self.fields & BRANCH_STACK else 0)).ljust(128, b"\0")
 
@@ -86,6 +105,8 @@ class Recording:
         self.arch, self.pipe, self.zstd = "aarch64", False, False
         self.events, self.data, self.build_ids, self.now = [], [], [], 0
         self.formats, self.caps, self.cpu_id = [], {}, None
+        self.part = 100  # bytes in a compressed record; zstd is 1 or 2, for its kind
+        self.sections = {}  # more features, by their bits; None leaves one out
 
     def event(self, **options):
         self.events.append(Event(100 + len(self.events), **options))
@@ -105,14 +126,14 @@ class Recording:
                 offset += size
             text += "\n"
         text += 'print fmt: ""\n'
-        self.formats.append(padded(system, 1) + struct.pack("<IQ", 1, len(text)) + text.encode())
+        self.formats.append(padded(system, 1) + pack("IQ", 1, len(text)) + text.encode())
         return self.event(name=name, kind=2, config=number,
                           fields=IDENTIFIER | IP | TID | TIME | PERIOD | RAW)
 
     def tracing_data(self):
-        return (b"\027\010\104tracing0.6\0\0\x08" + struct.pack("<I", 4096)
+        return (b"\027\010\104tracing0.6\0\0\x08" + pack("I", 4096)
                 + b"header_page\0" + words(0) + b"header_event\0" + words(0)
-                + struct.pack("<II", 0, len(self.formats)) + b"".join(self.formats) + bytes(16))
+                + pack("II", 0, len(self.formats)) + b"".join(self.formats) + bytes(16))
 
     def first(self):
         return self.events[0] if self.events else self.event()
@@ -124,13 +145,13 @@ class Recording:
     def side(self, kind, body, pid, time, misc=0):
         event = self.first()
         self.data.append(record(kind, body + event.pick(
-            (TID, struct.pack("<ii", pid, pid)), (TIME, words(self.stamp(time))),
+            (TID, pack("ii", pid, pid)), (TIME, words(self.stamp(time))),
             (ID, words(event.id)), (STREAM_ID, words(0)), (CPU, words(0)),
             (IDENTIFIER, words(event.id))), misc))
 
-    def mmap(self, path, start, size=0x1000, offset=0, pid=1, time=None):
-        self.side(10, struct.pack("<ii", pid, pid) + words(start, size, offset, 0, 0, 0)
-                  + struct.pack("<II", 5, 2) + padded(path), pid, time, misc=2)
+    def mmap(self, path, start, size=0x1000, offset=0, pid=1, time=None, inode=0):
+        self.side(10, pack("ii", pid, pid) + words(start, size, offset, 0, inode, 0)
+                  + pack("II", 5, 2) + padded(path), pid, time, misc=2)
 
     def load(self, elf, base=0, page=4096, path=None, build_id=True, **options):
         """Maps the executable segment as a kernel with that page size does."""
@@ -141,32 +162,38 @@ class Recording:
             self.build_id(path or elf.path, elf.build_id)
 
     def kernel(self, text, name="[kernel.kallsyms]_text", size=1 << 24):
-        self.side(1, struct.pack("<ii", -1, 0) + words(text, size, text if "_text" in name else 0)
+        self.side(1, pack("ii", -1, 0) + words(text, size, text if "_text" in name else 0)
                   + padded(name), 0, 0, misc=1)
 
     def build_id(self, path, digits, mode=2):
         raw = bytes.fromhex(digits)
-        self.build_ids.append(struct.pack("<i20sI", -1, raw, len(raw)) + padded(path, 64))
+        self.build_ids.append(pack("i20sB3x", -1, raw, len(raw)) + padded(path, 64))
         self.build_ids[-1] = record(67, self.build_ids[-1], mode | 1 << 15)
 
     def comm(self, name, pid=1, exec=False, time=None):
-        self.side(3, struct.pack("<ii", pid, pid) + padded(name), pid, time, exec << 13)
+        self.side(3, pack("ii", pid, pid) + padded(name), pid, time, exec << 13)
 
     def fork(self, pid, parent, time=None):
-        self.side(7, struct.pack("<iiii", pid, parent, pid, parent) + words(0), pid, time)
+        self.side(7, pack("iiii", pid, parent, pid, parent) + words(0), pid, time)
+
+    def lost(self, count):
+        self.side(2, words(self.first().id, count), 1, None)
+
+    def lost_samples(self, count, time=None, misc=0):
+        self.side(13, words(count), 1, time, misc)
 
     def sample(self, *entries, pid=1, tid=None, time=None, event=None, ip=0x1000, raw=bytes(4)):
         """The entries come newest first. raw is what follows a tracepoint's common fields."""
         event = event or self.first()
-        raw = struct.pack("<HHi", event.config & 0xffff, 0, pid) + raw + bytes((4 - len(raw)) % 8)
+        raw = pack("HHi", event.config & 0xffff, 0, pid) + raw + bytes((4 - len(raw)) % 8)
         stack = (words(len(entries)) + words(5) * bool(event.branches & HW_INDEX)
                  + b"".join(entries) + words(3) * len(entries) * bool(event.branches & COUNTERS))
         self.data.append(record(9, event.pick(
             (IDENTIFIER, words(event.id)), (IP, words(ip)),
-            (TID, struct.pack("<ii", pid, tid or pid)), (TIME, words(self.stamp(time))),
+            (TID, pack("ii", pid, tid or pid)), (TIME, words(self.stamp(time))),
             (ADDR, words(8)), (ID, words(event.id)), (STREAM_ID, words(0)), (CPU, words(0)),
             (PERIOD, words(1000)), (READ, event.counts()), (CALLCHAIN, words(3, 7, 8, 9)),
-            (RAW, struct.pack("<I", len(raw)) + raw), (BRANCH_STACK, stack),
+            (RAW, pack("I", len(raw)) + raw), (BRANCH_STACK, stack),
             (REGS_USER, words(0)), (STACK_USER, words(0)), (WEIGHT, words(1)),
             (DATA_SRC, words(0))), misc=2))
 
@@ -175,30 +202,35 @@ class Recording:
         if not self.zstd:
             return data
         packed = subprocess.check_output(["zstd", "-c"], input=data)
-        return b"".join(record(81, packed[at:at + 100]) for at in range(0, len(packed), 100))
+        parts = [packed[at:at + self.part] for at in range(0, len(packed), self.part)]
+        if self.zstd == 2:
+            return b"".join(record(83, words(len(part)) + part + bytes(-len(part) % 8))
+                            for part in parts)
+        return b"".join(record(81, part) for part in parts)
 
     def features(self):
-        names = struct.pack("<II", len(self.events), 128) + b"".join(
-            event.attr() + struct.pack("<I", 1) + string(event.name) + words(event.id)
+        names = pack("II", len(self.events), 128) + b"".join(
+            event.attr() + pack("I", 1) + string(event.name) + words(event.id)
             for event in self.events)
-        caps = struct.pack("<II", 1, len(self.caps)) + b"".join(
+        caps = pack("II", 1, len(self.caps)) + b"".join(
             string(name) + string(value) for name, value in self.caps.items()) + string("armv8")
-        return {**({6: string(self.arch)} if self.arch else {}),
-                **({9: string(self.cpu_id)} if self.cpu_id else {}), 12: names,
-                **({31: caps} if self.caps else {})}
+        features = {6: self.arch and string(self.arch), 9: self.cpu_id and string(self.cpu_id),
+                    12: names, 31: self.caps and caps, **self.sections}
+        return {bit: features[bit] for bit in sorted(features) if features[bit]}
 
     def as_pipe(self):
         tracing = self.tracing_data()
         tracing += bytes(-len(tracing) % 8)
-        return (b"PERFILE2" + words(16)
+        return (words(MAGIC, 16)
                 + b"".join(record(64, event.attr() + words(event.id)) for event in self.events)
                 + b"".join(record(80, words(bit) + data) for bit, data in self.features().items())
-                + (record(66, struct.pack("<I", len(tracing))) + tracing) * bool(self.formats)
+                + (record(66, pack("I", len(tracing))) + tracing) * bool(self.formats)
                 + b"".join(self.build_ids) + self.body())
 
     def as_file(self):
         features = {**({1: self.tracing_data()} if self.formats else {}),
                     2: b"".join(self.build_ids), **self.features()}
+        bits = sum(1 << bit for bit in features)
         ids = words(*(event.id for event in self.events))
         attrs = b"".join(event.attr() + words(104 + 8 * i, 8)
                          for i, event in enumerate(self.events))
@@ -208,8 +240,8 @@ class Recording:
         for data in features.values():
             table += words(at, len(data))
             at += len(data)
-        return (b"PERFILE2" + words(104, 144, 104 + len(ids), len(attrs), start, len(body), 0, 0,
-                                    sum(1 << bit for bit in features), 0, 0, 0)
+        return (words(MAGIC, 104, 144, 104 + len(ids), len(attrs), start, len(body), 0, 0,
+                      *(bits >> 64 * n for n in range(4)))
                 + ids + attrs + body + table + b"".join(features.values()))
 
     def save(self, path):

@@ -7,6 +7,8 @@
 
 #define BEFORE_ID (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
 #define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)
+#define TRAILER \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | AFTER_ID | PERF_SAMPLE_IDENTIFIER)
 #define TYPE_FILTERS                                                                           \
 	(PERF_SAMPLE_BRANCH_ANY_CALL | PERF_SAMPLE_BRANCH_ANY_RETURN |                         \
 	 PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_COND | PERF_SAMPLE_BRANCH_IND_JUMP | \
@@ -154,6 +156,11 @@ bool events__all_timed(const struct events *events)
 		if (!event->attr.sample_id_all || !(event->attr.sample_type & PERF_SAMPLE_TIME))
 			return false;
 	return true;
+}
+
+u64 event__trailer(const struct event *event)
+{
+	return event->attr.sample_id_all ? event->attr.sample_type & TRAILER : 0;
 }
 
 bool event__has_branches(const struct event *event)

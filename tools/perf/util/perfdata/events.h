@@ -41,6 +41,8 @@ struct event *events__of(const struct events *events, const struct record *recor
 /* Whether every record, and not only each sample, has a time. */
 bool events__all_timed(const struct events *events);
 
+/* The fields of a sample that the event's other records end in. */
+u64 event__trailer(const struct event *event);
 bool event__has_branches(const struct event *event);
 bool event__is_emulated(const struct event *event);
 bool event__is_exact(const struct event *event);

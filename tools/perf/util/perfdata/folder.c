@@ -12,14 +12,15 @@ char *folder__main_file(const char *path)
 	return path__is_file(file) ? TAKE(file) : NULL;
 }
 
-static struct brbe_err *append_part(struct out *spool, const char *file, struct brbe_err **damage)
+static struct brbe_err *append_part(struct recording *rec, struct out *spool, const char *file,
+				    struct brbe_err **damage)
 {
 	struct source part __cleanup(source__close) = { .fd = -1 };
 	struct brbe_err *found = NULL, *err;
 	bool is_stream;
 
 	err = source__open(&part, file, &is_stream) ?:
-		      inflate__append(spool, &part, 0, part.size, &found);
+		      inflate__append(rec, spool, &part, 0, part.size, &found);
 	brbe_err__keep_first(damage, brbe_err__prefix(found, path__base(file)));
 	return brbe_err__prefix(err, path__base(file));
 }
@@ -32,7 +33,8 @@ static int is_part(const struct dirent *entry)
 	       parse__u64(entry->d_name + strlen("data."), &number);
 }
 
-static struct brbe_err *append_parts(struct out *spool, const char *path, struct brbe_err **damage)
+static struct brbe_err *append_parts(struct recording *rec, struct out *spool, const char *path,
+				     struct brbe_err **damage)
 {
 	struct dirent **parts __autofree = NULL;
 	int nr = scandir(path, &parts, is_part, versionsort);
@@ -44,7 +46,7 @@ static struct brbe_err *append_parts(struct out *spool, const char *path, struct
 
 		if (strcmp(parts[i]->d_name, expected) != 0)
 			brbe_err__keep_first(damage, brbe_err__new("%s is missing", expected));
-		err = err ?: append_part(spool, file, damage);
+		err = err ?: append_part(rec, spool, file, damage);
 		free(parts[i]);
 	}
 	return err;
@@ -55,8 +57,9 @@ struct brbe_err *folder__join(struct recording *rec, const char *path, struct br
 	struct out *spool __cleanup(spool__freep) = NULL;
 
 	TRY(spool__open(&spool));
-	TRY(inflate__append(spool, &rec->source, rec->data_start, rec->data_end, damage));
-	TRY(append_parts(spool, path, damage));
+	TRY(inflate__append(rec, spool, &rec->source, rec->data_start, rec->data_end, damage));
+	if (path)
+		TRY(append_parts(rec, spool, path, damage));
 	TRY(spool__finish(spool, &rec->source));
 	rec->data_start = 0;
 	rec->data_end = rec->source.size;

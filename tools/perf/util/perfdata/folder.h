@@ -10,7 +10,10 @@
 
 /* The folder's perf.data, which the caller frees. NULL if the path is no such folder. */
 char *folder__main_file(const char *path);
-/* After the header is read: replaces the source with the records of all the folder's files. */
+/*
+ * After the header is read: replaces the source with the plain records of all the folder's files.
+ * With a path of NULL, those of the source are all.
+ */
 struct brbe_err *folder__join(struct recording *rec, const char *path, struct brbe_err **damage);
 
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/header.h"
 
+#include "util/perfdata/swap.h"
+
 #define SECTION_MAX (256ULL << 20)
 /* Before feature bits, the header ended after its three sections. */
 #define HEADER_SIZE_MIN offsetof(struct file_header, features)
@@ -10,8 +12,6 @@ static struct brbe_err *foreign(const char *start, size_t len)
 	static const struct {
 		const char *magic, *text;
 	} known[] = {
-		{ "2ELIFREP",
-		  "a big-endian perf.data, which is not supported; convert it on a little-endian machine with 'perf inject -i IN -o OUT'" },
 		{ "PERFFILE", "a perf.data from before Linux 3.4; record again with a later perf" },
 		{ "\177ELF",
 		  "an ELF binary, not a perf.data; -i takes the recording, and --binary the program" },
@@ -36,6 +36,16 @@ static struct brbe_err *header_cut(const struct recording *rec)
 		rec->source.size);
 }
 
+static struct file_section section_at(const struct recording *rec, const void *bytes)
+{
+	struct file_section section;
+
+	memcpy(&section, bytes, sizeof(section));
+	if (rec->big_endian)
+		swap__words(&section, sizeof(section));
+	return section;
+}
+
 /* NULL unless the whole section is there. */
 static u8 *read_section(const struct source *source, struct file_section section)
 {
@@ -58,17 +68,20 @@ static struct brbe_err *read_events(struct recording *rec, const struct file_hea
 		return header_cut(rec);
 	while (cur.left >= header->attr_size) {
 		u64 size = header->attr_size - sizeof(struct file_section);
-		struct cursor attr = cursor__over(cursor__take(&cur, size), size);
-		struct file_section section;
+		u8 *attr = (u8 *)cursor__take(&cur, header->attr_size);
+		struct file_section section = section_at(rec, attr + size);
 		u8 *ids __autofree = NULL;
 
-		section.offset = cursor__u64(&cur);
-		section.size = cursor__u64(&cur);
 		ids = read_section(&rec->source, section);
 		id_bytes += section.size;
 		if (!ids || id_bytes > rec->source.size)
 			return header_cut(rec);
-		TRY(events__add(&rec->events, attr, cursor__over(ids, section.size)));
+		if (rec->big_endian) {
+			swap__attr(attr, size);
+			swap__words(ids, section.size);
+		}
+		TRY(events__add(&rec->events, cursor__over(attr, size),
+				cursor__over(ids, section.size)));
 	}
 	return NULL;
 }
@@ -93,11 +106,14 @@ static bool read_features(struct recording *rec, const struct file_header *heade
 		if (!source__read(&rec->source, entry, &section, sizeof(section)))
 			return false;
 		entry += sizeof(section);
+		section = section_at(rec, &section);
 		if (section.offset > rec->source.size ||
 		    section.size > rec->source.size - section.offset)
 			whole = false;
 		else if (feature__is_read(id))
 			data = read_section(&rec->source, section);
+		if (data && rec->big_endian)
+			swap__feature(id, data, section.size);
 		if (data)
 			features__parse(&rec->features, &rec->events, id,
 					cursor__over(data, section.size));
@@ -148,6 +164,9 @@ struct brbe_err *header__read(struct recording *rec, struct brbe_err **damage)
 			"the file is empty; record again, and look for an error from the recorder");
 	if (!source__read(&rec->source, 0, &header, len))
 		return brbe_err__errno("cannot read");
+	rec->big_endian = !memcmp(&header, PERF_MAGIC_SWAPPED, sizeof(header.magic));
+	if (rec->big_endian)
+		swap__file_header(&header);
 	if (memcmp(&header, "PERFILE2", MIN(len, sizeof(header.magic))) != 0)
 		return foreign((const char *)&header, len);
 	if (len < PERF_PIPE_HEADER_SIZE)

@@ -1,123 +1,125 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/inflate.h"
 
-#include <zstd.h>
+#include "util/perfdata/inflater.h"
+#include "util/perfdata/swap.h"
 
-#include "util/base/alloc.h"
-
-#define PENDING_SIZE (256UL << 10)
-
-/*
- * All compressed records form one stream, and a record inside it can straddle two of them, with
- * plain records in between. So the stream's bytes wait here until their record is whole.
- */
-struct inflater {
-	ZSTD_DStream *stream;
+struct copier {
+	struct records records;
+	struct inflater inflater;
 	struct out *spool;
-	u8 *pending;
-	size_t used;
+	struct recording *swapped; /* NULL unless it is big-endian */
+	u8 record[UINT16_MAX];	   /* being turned */
 };
 
-static void inflater__exit(struct inflater *inf)
+static void copier__exit(struct copier *copier)
 {
-	ZSTD_freeDStream(inf->stream);
-	free(inf->pending);
+	records__exit(&copier->records);
+	inflater__exit(&copier->inflater);
 }
 
-static bool pass_whole_records(struct inflater *inf)
+static struct brbe_err *copy_bytes(struct copier *copier, u64 start, u64 end)
 {
-	size_t whole = 0;
-	bool sound = true;
-
-	while (inf->used - whole >= RECORD_HEADER_SIZE) {
-		size_t size = record__at(inf->pending + whole, 0).size;
-
-		sound = size >= RECORD_HEADER_SIZE;
-		if (!sound || size > inf->used - whole)
-			break;
-		whole += size;
-	}
-	out__write(inf->spool, inf->pending, whole);
-	inf->used -= whole;
-	memmove(inf->pending, inf->pending + whole, inf->used);
-	return sound;
-}
-
-/* Returns NULL, or what is wrong. */
-static const char *feed(struct inflater *inf, const struct record *record)
-{
-	struct cursor body = record__body(record);
-	u64 size = record->type == RECORD_COMPRESSED2 ? cursor__u64(&body) : body.left;
-	ZSTD_inBuffer in = { .src = cursor__take(&body, size), .size = size };
-	bool full = false;
-
-	if (!in.src)
-		return "its size is wrong";
-	while ((full || in.pos < in.size) && !inf->spool->error) {
-		ZSTD_outBuffer out = { inf->pending, PENDING_SIZE, inf->used };
-		size_t status = ZSTD_decompressStream(inf->stream, &out, &in);
-
-		if (ZSTD_isError(status))
-			return ZSTD_getErrorName(status);
-		full = out.pos == out.size;
-		inf->used = out.pos;
-		if (!pass_whole_records(inf))
-			return "it does not hold records";
-	}
-	return NULL;
-}
-
-static struct brbe_err *copy(struct out *spool, struct window *window, u64 start, u64 end)
-{
-	for (u64 pos = start; pos < end && !spool->error; pos += WINDOW_SIZE) {
+	for (u64 pos = start; pos < end && !copier->spool->error; pos += WINDOW_SIZE) {
 		u64 size = MIN(end - pos, WINDOW_SIZE);
-		const u8 *data = window__get(window, pos, size);
+		const u8 *data = window__get(&copier->records.window, pos, size);
 
 		if (!data)
 			return brbe_err__errno("cannot map the file");
-		out__write(spool, data, size);
+		out__write(copier->spool, data, size);
 	}
 	return NULL;
 }
 
-struct brbe_err *inflate__append(struct out *spool, const struct source *source, u64 start, u64 end,
-				 struct brbe_err **damage)
+static struct brbe_err *put(struct copier *copier, struct record record)
 {
-	struct inflater inf __cleanup(inflater__exit) = { .stream = ZSTD_createDStream(),
-							  .spool = spool,
-							  .pending = xmalloc(PENDING_SIZE) };
-	struct records records __cleanup(records__exit) = records__over(source, start, end);
-	const char *fault = NULL;
+	/* Turning a sample takes its event, so that cannot wait for the scan. */
+	if (copier->swapped && copier->swapped->pipe_mode && record.type == RECORD_HEADER_ATTR)
+		return events__add_record(&copier->swapped->events, &record);
+	out__write(copier->spool, record.data, record.size);
+	return NULL;
+}
+
+static struct brbe_err *put_unpacked(struct copier *copier, const struct record *record)
+{
+	inflater__feed(&copier->inflater, record);
+	for (u8 *data; !copier->spool->error && (data = inflater__next(&copier->inflater));)
+		TRY(put(copier, copier->swapped ? swap__record(&copier->swapped->events, data) :
+						  record__at(data, 0)));
+	return NULL;
+}
+
+/* As records__next(), which is kept free of this for its speed. */
+static bool next_swapped(struct copier *copier, struct record *ret)
+{
+	struct records *records = &copier->records;
+	u64 left = records->end - records->pos, size;
+	const u8 *data;
+
+	records->stop = left ? RECORDS_CUT : RECORDS_END;
+	if (left < RECORD_HEADER_SIZE)
+		return false;
+	data = window__get(&records->window, records->pos, MIN(left, UINT16_MAX));
+	size = data ? swap__record_size(data) : 0;
+	if (size < RECORD_HEADER_SIZE)
+		records->stop = data ? RECORDS_DAMAGED : RECORDS_UNREADABLE;
+	if (size < RECORD_HEADER_SIZE || size > left)
+		return false;
+	*ret = swap__record(&copier->swapped->events, memcpy(copier->record, data, size));
+	ret->offset = records->pos;
+	if (record__payload_size(ret) > left - size)
+		return false;
+	records->pos += size + record__payload_size(ret);
+	return true;
+}
+
+static struct brbe_err *copy_records(struct copier *copier, struct brbe_err **damage)
+{
+	struct records *records = &copier->records;
 	struct record record;
 
-	if (!inf.stream)
-		return brbe_err__new("out of memory");
-	while (!fault && records__next(&records, &record)) {
-		if (record__is_compressed(&record))
-			fault = feed(&inf, &record);
-		else
-			TRY(copy(inf.spool, &records.window, record.offset, records.pos));
+	while (!copier->inflater.fault && !copier->spool->error &&
+	       (copier->swapped ? next_swapped(copier, &record) :
+				  records__next(records, &record))) {
+		if (record__is_compressed(&record)) {
+			TRY(put_unpacked(copier, &record));
+		} else {
+			TRY(put(copier, record));
+			TRY(copy_bytes(copier, record.offset + record.size, records->pos));
+		}
 	}
-	TRY(records__error(&records));
-	if (fault && !*damage)
-		*damage = brbe_err__new("offset %#llx: damaged zstd record (%s)", record.offset,
-					fault);
-	if ((inf.used || records.stop != RECORDS_END) && !*damage)
-		*damage = brbe_err__new("offset %#llx: %s", records.pos,
-					records.stop == RECORDS_DAMAGED ?
-						"damaged: what follows is not a record" :
-						"cut off inside a record");
+	TRY(records__error(records));
+	brbe_err__keep_first(damage,
+			     inflater__damage(&copier->inflater, records->pos, records->stop));
+	return NULL;
+}
+
+struct brbe_err *inflate__append(struct recording *rec, struct out *spool,
+				 const struct source *source, u64 start, u64 end,
+				 struct brbe_err **damage)
+{
+	struct copier copier __cleanup(copier__exit) = {
+		.records = records__over(source, start, end),
+		.inflater = { .big_endian = rec->big_endian },
+		.spool = spool,
+		.swapped = rec->big_endian ? rec : NULL,
+	};
+
+	TRY(copy_records(&copier, damage));
+	rec->compressed |= copier.inflater.stream != NULL;
 	return NULL;
 }
 
 struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
 				 struct brbe_err **damage)
 {
-	struct window window __cleanup(window__exit) = { .source = source };
 	struct out *spool __cleanup(spool__freep) = NULL;
+	struct copier copier __cleanup(
+		copier__exit) = { .records = records__over(source, start, end) };
 
 	TRY(spool__open(&spool));
-	TRY(copy(spool, &window, 0, start));
-	TRY(inflate__append(spool, source, start, end, damage));
+	copier.spool = spool;
+	TRY(copy_bytes(&copier, 0, start));
+	TRY(copy_records(&copier, damage));
 	return spool__finish(spool, source);
 }

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Unpacks the zstd records of 'perf record -z'. */
+/*
+ * Copies a recording's records as plain ones: unpacked from zstd, and little-endian.
+ *
+ * Damage ends a copy, and goes into *damage if that is unset.
+ */
 #ifndef BRBE_PERFDATA_INFLATE_H
 #define BRBE_PERFDATA_INFLATE_H
 
-#include "util/perfdata/records.h"
+#include "util/perfdata/recording.h"
 
 static inline bool record__is_compressed(const struct record *record)
 {
@@ -11,13 +15,17 @@ static inline bool record__is_compressed(const struct record *record)
 }
 
 /*
- * Replaces the source with a temporary file that has the same bytes up to start, and then the
- * records of [start, end) unpacked. Damage ends the copy, and goes into *damage if that is unset.
+ * For little-endian records. Replaces the source with a temporary file that has the same bytes up
+ * to start, and then the records of [start, end).
  */
 struct brbe_err *inflate__source(struct source *source, u64 start, u64 end,
 				 struct brbe_err **damage);
-/* Likewise, but writes only the whole records from start to end, and leaves the source alone. */
-struct brbe_err *inflate__append(struct out *spool, const struct source *source, u64 start, u64 end,
+/*
+ * Writes the whole records from start to end of a file of rec, and notes in rec whether any was
+ * compressed. The events of a big-endian pipe are added to rec, and left out of the copy.
+ */
+struct brbe_err *inflate__append(struct recording *rec, struct out *spool,
+				 const struct source *source, u64 start, u64 end,
 				 struct brbe_err **damage);
 
 #endif

@@ -2,6 +2,7 @@
 #include "util/perfdata/intake.h"
 
 #include "util/perfdata/script-text.h"
+#include "util/perfdata/swap.h"
 #include "util/perfdata/unpack.h"
 
 static bool has_magic(const char *head, size_t len, const char *magic)
@@ -11,7 +12,7 @@ static bool has_magic(const char *head, size_t len, const char *magic)
 
 static bool is_binary_form(const char *head, size_t len)
 {
-	return has_magic(head, len, "PERFILE2") || has_magic(head, len, "2ELIFREP") ||
+	return has_magic(head, len, "PERFILE2") || has_magic(head, len, PERF_MAGIC_SWAPPED) ||
 	       has_magic(head, len, AGGREGATE_MAGIC);
 }
 

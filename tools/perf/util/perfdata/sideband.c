@@ -1,23 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/sideband.h"
 
-#define TRAILER                                                                        \
-	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
-	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
-
 bool record__is_sideband(const struct record *record)
 {
 	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2 ||
 	       record->type == PERF_RECORD_COMM || record->type == PERF_RECORD_FORK;
 }
 
-/* With sample_id_all, a record ends in those fields of a sample that identify it. */
 static void read_trailer(const struct events *events, const struct record *record,
 			 struct sideband *ret)
 {
 	const struct event *event = events__of(events, record) ?: events->all.items;
 	struct cursor body = record__body(record);
-	u64 type = event && event->attr.sample_id_all ? event->attr.sample_type & TRAILER : 0;
+	u64 type = event ? event__trailer(event) : 0;
 
 	cursor__take(&body, body.left - 8ULL * __builtin_popcountll(type));
 	ret->id_pid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&body) : ret->pid;
