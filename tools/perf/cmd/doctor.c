@@ -1,12 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "arch/arm64/core-pmus.h"
 #include "arch/arm64/emulate/setup.h"
 #include "arch/arm64/probe.h"
+#include "arch/arm64/self-check/checks.h"
+#include "arch/arm64/spe-pmus.h"
 #include "cmd/cmd.h"
+#include "util/base/version.h"
 #include "util/render/text.h"
 
-static const char *outcome(int error)
+enum {
+	OPT_SELF_CHECK = OPT_OWN
+};
+
+static void write_opening(struct out *out, const char *label, int error)
 {
-	return error ? strerror(error) : "yes";
+	text__itemf(out, label, "%s%s", error ? "no: " : "yes", error ? strerror(error) : "");
 }
 
 static void write_facts(struct out *out, const struct host_facts *facts)
@@ -16,36 +24,143 @@ static void write_facts(struct out *out, const struct host_facts *facts)
 	text__item(out, "perf", facts->has_perf ? "installed" : "not installed");
 	if (facts->paranoid != PARANOID_UNKNOWN)
 		text__itemf(out, "access", "kernel.perf_event_paranoid is %d", facts->paranoid);
-	text__itemf(out, "cycles", "%s%s", facts->cycles_error ? "no: " : "",
-		    outcome(facts->cycles_error));
-	text__itemf(out, "branches", "%s%s", facts->branches_error ? "no: " : "",
-		    outcome(facts->branches_error));
+	write_opening(out, "cycles", facts->cycles_error);
+	write_opening(out, "branches", facts->branches_error);
 	if (facts->depth)
 		text__itemf(out, "depth", "%u records", facts->depth);
 }
 
-static struct brbe_err *run(struct invocation *inv)
+static void write_spe(struct out *out, const struct host_facts *facts, const struct spe_pmus *pmus)
+{
+	struct spe_absence absence;
+
+	vec__for_each(pmu, &pmus->all)
+		text__itemf(out, "spe", "%s, on CPUs %s, with periods from %llu", pmu->name,
+			    pmu->cpus, MAX(pmu->min_interval, 1));
+	if (pmus->all.nr)
+		return;
+	absence = spe_pmus__why_none();
+	text__itemf(out, "spe", "no: %s", absence.cause);
+	if (facts->branches_error && !strcmp(facts->machine, "aarch64"))
+		text__item(out, "", absence.remedy);
+}
+
+static void write_emulator(struct out *out)
 {
 	struct launcher launcher;
-	struct brbe_err *no_qemu __cleanup(brbe_err__freep) = launcher__find_tools(&launcher, NULL);
-	struct host_facts facts;
-	struct verdict verdict;
+	struct brbe_err *err __cleanup(brbe_err__freep) = launcher__find_tools(&launcher, NULL);
 
-	host_facts__probe(&facts);
-	verdict = host_facts__judge(&facts);
-	write_facts(inv->out, &facts);
-	text__itemf(inv->out, "emulator", "%s%s", no_qemu ? "no: " : "",
-		    no_qemu ? no_qemu->text : launcher.qemu);
-	out__putc(inv->out, '\n');
-	text__itemf(inv->out, "verdict", "%s: %s",
-		    verdict.can_record ? "can record" : "cannot record", verdict.cause);
-	text__item(inv->out, "remedy", verdict.remedy);
-	inv->status = verdict.can_record ? EXIT_SUCCESS : EXIT_FAILURE;
+	text__itemf(out, "emulator", "%s%s", err ? "no: " : "", err ? err->text : launcher.qemu);
+}
+
+static bool write_verdict(struct out *out, const struct host_facts *facts,
+			  const struct spe_pmus *spe)
+{
+	struct verdict verdict = host_facts__judge(facts);
+
+	out__putc(out, '\n');
+	text__itemf(out, "verdict", "%s: %s", verdict.can_record ? "can record" : "cannot record",
+		    verdict.cause);
+	text__item(out, "remedy", verdict.remedy);
+	if (facts->branches_error && spe->all.nr)
+		text__item(out, "instead", "sample single branches: perf brbe record --spe");
+	return verdict.can_record;
+}
+
+static void write_pmu(struct out *out, const struct core_pmu *pmu)
+{
+	out__putc(out, '\n');
+	text__itemf(out, "pmu", "%s, on CPUs %s", pmu->name, pmu->cpus);
+	text__itemf(out, "cpu", "MIDR 0x%08llx, REVIDR 0x%llx%s", pmu->midr, pmu->revidr,
+		    core_pmu__is_emulated(pmu) ? ": an emulator, not silicon" : "");
+	text__item(out, "caps", pmu->caps ?: "none");
+}
+
+/* Adds to the count of each outcome. */
+static void check_pmu(struct out *out, const struct core_pmu *pmu, const struct course *course,
+		      unsigned int *outcomes)
+{
+	static const char *const words[NR_OUTCOMES] = { "ok", "FAILED", "skipped" };
+	struct trials trials __cleanup(trials__exit) = {};
+
+	if (!pmu->depth) {
+		text__item(out, "checks", "none: this kind of core has no branch records");
+		return;
+	}
+	if (trials__move_to(pmu->type) < 0) {
+		text__item(out, "checks", "skipped: this process may run on none of its CPUs");
+		outcomes[OUTCOME_SKIPPED] += NR_CHECKS;
+		return;
+	}
+	trials__init(&trials, course, MAX(pmu->depth, 0));
+	trials__run(&trials, pmu->type);
+	for (size_t i = 0; i < NR_CHECKS; i++) {
+		struct finding found = trials__check(&trials, i);
+
+		text__itemf(out, found.check, "%s: %s", words[found.outcome], found.text);
+		outcomes[found.outcome]++;
+	}
+}
+
+static struct brbe_err *self_check(struct out *out, const struct host_facts *facts,
+				   const struct spe_pmus *spe, bool *ret_passed)
+{
+	const struct course *course = facts->branches_error ? NULL : course__get();
+	struct core_pmus pmus __cleanup(core_pmus__exit) = {};
+	unsigned int outcomes[NR_OUTCOMES] = {};
+
+	core_pmus__find(&pmus);
+	vec__for_each(pmu, &pmus.all) {
+		write_pmu(out, pmu);
+		/* If a driver takes the machine down, this much has been said. */
+		TRY(out__flush(out));
+		if (course)
+			check_pmu(out, pmu, course, outcomes);
+	}
+	if (facts->branches_error)
+		write_verdict(out, facts, spe);
+	else
+		out__putc(out, '\n');
+	*ret_passed = outcomes[OUTCOME_PASSED] && !outcomes[OUTCOME_FAILED];
+	if (outcomes[OUTCOME_PASSED] || outcomes[OUTCOME_FAILED])
+		text__itemf(out, "result", "%s: %u ok, %u failed, %u skipped",
+			    *ret_passed ? "passed" : "FAILED", outcomes[OUTCOME_PASSED],
+			    outcomes[OUTCOME_FAILED], outcomes[OUTCOME_SKIPPED]);
+	else
+		text__item(out, "result", "not run: no CPU at hand has BRBE that can be sampled");
 	return NULL;
 }
+
+static struct brbe_err *run(struct invocation *inv)
+{
+	bool checks = invocation__value(inv, OPT_SELF_CHECK), good;
+	struct spe_pmus spe __cleanup(spe_pmus__exit) = {};
+	struct host_facts facts;
+
+	host_facts__probe(&facts);
+	spe_pmus__find(&spe);
+	text__item(inv->out, "program", checks ? "perf-brbe " BRBE_VERSION : NULL);
+	write_facts(inv->out, &facts);
+	write_spe(inv->out, &facts, &spe);
+	if (checks) {
+		TRY(self_check(inv->out, &facts, &spe, &good));
+	} else {
+		write_emulator(inv->out);
+		good = write_verdict(inv->out, &facts, &spe);
+	}
+	inv->status = good ? EXIT_SUCCESS : EXIT_FAILURE;
+	return NULL;
+}
+
+static const struct cmd_option options[] = {
+	{ OPT_SELF_CHECK, "self-check", NULL,
+	  "sample code whose branches are known, and check the records" },
+	{},
+};
 
 const struct cmd cmd_doctor = {
 	.name = "doctor",
 	.summary = "Say whether this machine can record branches, and what to change",
+	.options = { options },
 	.run = run,
 };
