@@ -18,10 +18,16 @@ if [ "${1-}" = --format ]; then
 	exit
 fi
 
+echo "layers"
+tools/perf/scripts/check-layers.py tools/perf
+echo "links"
+sources '*.md' | xargs tools/perf/scripts/check-links.py ./*.md
 echo "clang-format"
 sources '*.[ch]' '*.cc' | xargs clang-format-22 --dry-run -Werror
 echo "shellcheck"
 sources '*.sh' '*.bash' '*.bats' run init | xargs shellcheck -x -P SCRIPTDIR
+echo "luacheck"
+sources '*.lua' | xargs -r luacheck -q --globals PANDOC_SCRIPT_FILE pandoc Pandoc
 echo "flake8"
 sources '*.py' | xargs flake8 --max-line-length 100
 echo "mypy"
