@@ -2,7 +2,6 @@
 #include "cmd/cmd.h"
 
 #include <getopt.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "util/base/parse.h"
@@ -160,21 +159,16 @@ struct brbe_err *invocation__choice(const struct invocation *inv, int id, const 
 				    const char *const *choices, unsigned int *ret)
 {
 	const char *text = invocation__value(inv, id);
-	char list[256] = "";
-	size_t len = 0;
+	char *list __autofree = NULL;
 
 	if (!text)
 		return NULL;
-	for (unsigned int i = 0; choices[i] && len < sizeof(list); i++) {
+	for (unsigned int i = 0; choices[i]; i++) {
 		if (!strcmp(text, choices[i])) {
 			*ret = i;
 			return NULL;
 		}
-		len += snprintf(list + len, sizeof(list) - len, "%s%s",
-				!i	       ? "" :
-				choices[i + 1] ? ", " :
-						 " or ",
-				choices[i]);
+		str__append(&list, choices[i + 1] ? ", " : " or ", choices[i]);
 	}
 	return brbe_err__usage("%s takes %s, not '%s'", name, list, text);
 }
@@ -192,12 +186,8 @@ struct brbe_err *invocation__wants_json(const struct invocation *inv, bool *ret)
 void cmd__say(const char *label, const char *fmt, ...)
 {
 	struct out *out __autofree = out__new(STDERR_FILENO, "standard error");
-	char *text __autofree = NULL;
-	va_list args;
+	char *text __autofree = FORMATTED(fmt);
 
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
 	if (label)
 		out__printf(out, "perf brbe: %s: ", label);
 	text__write(out, text);

@@ -9,21 +9,17 @@
 
 const struct cmd_option reading_options[] = {
 	{ 'i', "input", "FILE",
-	  "a recording; repeatable; - is standard input (default: perf.data)" },
+	  "a recording or an aggregate; repeatable; - is standard input (default: perf.data)" },
 	{ OPT_BINARY, "binary", "ELF", "the recorded program or library, wherever it is now" },
 	{ OPT_SYMFS, "symfs", "DIR", "a copy of the recorded machine's root" },
 	{ OPT_VMLINUX, "vmlinux", "FILE", "the recorded kernel" },
 	{ OPT_KALLSYMS, "kallsyms", "FILE", "a copy of the recorded machine's /proc/kallsyms" },
-	{ OPT_PID, "pid", "LIST", "only these processes" },
-	{ OPT_COMM, "comm", "LIST", "only threads with these names" },
-	{ OPT_EVENT, "event", "LIST", "only samples of these events" },
-	{ OPT_TIME, "time", "START,STOP", "only samples in this span of seconds" },
-	{ OPT_DSO, "dso", "LIST", "only branches from or to these binaries" },
+	SCOPE_OPTIONS,
 	{ OPT_SYMBOL, "symbol", "LIST", "only branches from or to these functions" },
 	{ OPT_TYPE, "type", "LIST", "only these types: COND, CALL, FAULT_DATA, ..." },
 	{ OPT_PRIV, "priv", "LIST", "only branches to these levels: user, kernel, hv" },
 	{ OPT_FULL_SOURCE_PATH, "full-source-path", NULL, "keep the folders of source files" },
-	{ OPT_JOBS, "jobs", "N", "threads to count with (default: one a CPU, up to 8)" },
+	JOBS_OPTION,
 	{ OPT_STRICT, "strict", NULL, "fail on a cut or damaged recording" },
 	{},
 };
@@ -36,15 +32,15 @@ const struct cmd_option kernel_options[] = {
 
 struct brbe_err *invocation__kernel(const struct invocation *inv, struct brbe_kernel *ret)
 {
-	const char *producer = invocation__value(inv, OPT_PRODUCER) ?: "mainline";
+	static const char *const producers[] = { [BRBE_PRODUCER_MAINLINE] = "mainline",
+						 [BRBE_PRODUCER_VENDOR] = "vendor",
+						 NULL };
+	unsigned int producer = BRBE_PRODUCER_MAINLINE;
 	u64 el = 0;
 
 	TRY(invocation__number(inv, OPT_KERNEL_EL, "--kernel-el", 1, 2, &el));
-	*ret = (struct brbe_kernel){ .el = (int)el };
-	if (!strcmp(producer, "vendor"))
-		ret->producer = BRBE_PRODUCER_VENDOR;
-	else if (strcmp(producer, "mainline") != 0)
-		return brbe_err__usage("--producer takes mainline or vendor, not '%s'", producer);
+	TRY(invocation__choice(inv, OPT_PRODUCER, "--producer", producers, &producer));
+	*ret = (struct brbe_kernel){ .producer = producer, .el = (int)el };
 	return NULL;
 }
 
@@ -148,6 +144,22 @@ void reading__exit(struct reading *reading)
 	session__free(reading->session);
 	filter__exit(&reading->opts.filter);
 	strlist__exit(&reading->opts.inputs);
+}
+
+struct brbe_err *reading__check_output(const struct reading *reading, const char *output)
+{
+	const struct symbol_paths *paths = &reading->opts.paths;
+	const char *const binaries[] = { paths->binary, paths->vmlinux, paths->kallsyms };
+
+	vec__for_each(input, &reading->opts.inputs.all)
+		if (path__same_file(output, *input))
+			return brbe_err__usage("%s: is the recording itself; give -o another name",
+					       output);
+	for (size_t i = 0; i < ARRAY_SIZE(binaries); i++)
+		if (binaries[i] && path__same_file(output, binaries[i]))
+			return brbe_err__usage("%s: is the binary itself; give -o another name",
+					       output);
+	return NULL;
 }
 
 struct brbe_err *reading__finish(const struct reading *reading, struct out *out)

@@ -9,6 +9,15 @@
 
 extern const struct cmd_option reading_options[], kernel_options[];
 
+/* The filters that need no binary. */
+#define SCOPE_OPTIONS                                                                       \
+	{ OPT_PID, "pid", "LIST", "only these processes" },                                 \
+		{ OPT_COMM, "comm", "LIST", "only threads with these names" },              \
+		{ OPT_EVENT, "event", "LIST", "only samples of these events" },             \
+		{ OPT_TIME, "time", "START,STOP", "only samples in this span of seconds" }, \
+		{ OPT_DSO, "dso", "LIST", "only branches from or to these binaries" }
+#define JOBS_OPTION { OPT_JOBS, "jobs", "N", "threads to count with (default: one a CPU, up to 8)" }
+
 struct reading {
 	struct session_opts opts;
 	struct session *session;
@@ -17,6 +26,8 @@ struct reading {
 /* Start from a zeroed reading, and call reading__exit() whatever the result. */
 struct brbe_err *reading__init(struct reading *reading, const struct invocation *inv);
 void reading__exit(struct reading *reading);
+/* An error if writing the output would destroy a file that is read. */
+struct brbe_err *reading__check_output(const struct reading *reading, const char *output);
 /* Sends the output on its way, then says why names were missing from it. */
 struct brbe_err *reading__finish(const struct reading *reading, struct out *out);
 /* Reads kernel_options. */
