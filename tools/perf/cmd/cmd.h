@@ -65,7 +65,7 @@ struct cmd {
 };
 
 extern const struct cmd cmd_record, cmd_info, cmd_script, cmd_report, cmd_history, cmd_annotate,
-	cmd_graph, cmd_diff, cmd_profile, cmd_decode, cmd_doctor;
+	cmd_graph, cmd_diff, cmd_profile, cmd_merge, cmd_decode, cmd_doctor;
 
 /* Parses argv, which starts with the command's name, and runs the command or prints its help. */
 struct brbe_err *cmd__run(const struct cmd *cmd, int argc, char **argv, struct invocation *inv);

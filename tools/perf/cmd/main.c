@@ -10,9 +10,10 @@
 
 #define EXIT_USAGE 2
 
-static const struct cmd *const commands[] = { &cmd_record,  &cmd_info,	   &cmd_report, &cmd_script,
-					      &cmd_history, &cmd_annotate, &cmd_graph,	&cmd_diff,
-					      &cmd_profile, &cmd_decode,   &cmd_doctor };
+static const struct cmd *const commands[] = {
+	&cmd_record, &cmd_info, &cmd_report,  &cmd_script, &cmd_history, &cmd_annotate,
+	&cmd_graph,  &cmd_diff, &cmd_profile, &cmd_merge,  &cmd_decode,	 &cmd_doctor
+};
 
 static void write_usage(struct out *out)
 {
@@ -47,8 +48,7 @@ static struct brbe_err *dispatch(int argc, char **argv, struct invocation *inv,
 	*ret = find_command(name);
 	if (!*ret)
 		return brbe_err__usage("unknown command '%s'", name);
-	/* perf complains of a command that a signal ends. A recorded program must inherit nothing.
-	 */
+	/* perf complains if a signal ends a command. A recorded program must not inherit this. */
 	if (!(*ret)->runs_command)
 		signal(SIGPIPE, SIG_IGN);
 	if (help)

@@ -2,6 +2,7 @@
 #include "util/flow/load.h"
 
 #include "util/flow/count.h"
+#include "util/flow/restore.h"
 #include "util/perfdata/branch-filter.h"
 
 struct brbe_err *recording__need_paths(const struct recording *rec)
@@ -27,15 +28,44 @@ struct brbe_err *recording__need_paths(const struct recording *rec)
 		rec->name, filter);
 }
 
-struct brbe_err *edges__count_all(struct edges *edges, struct session *session)
+bool recording__has_pathless(const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all)
+		if (event->nr_entries && !event__has_all_types(event))
+			return true;
+	return false;
+}
+
+struct brbe_err *edges__add_input(struct edges *edges, struct input *input)
+{
+	/* Weights are rounded edge by edge, so a profile needs the very edges that a file keeps. */
+	if (edges->details & EDGE_RANGES)
+		edges->details |= EDGE_EVENT;
+	return input->rec->is_aggregate ? edges__restore(edges, input) : edges__count(edges, input);
+}
+
+static struct brbe_err *add_inputs(struct edges *edges, struct session *session, bool need_ranges)
 {
 	vec__for_each(path, &session->opts->inputs.all) {
 		struct input *input __cleanup(input__freep) = NULL;
 
-		TRY(input__open(session, *path, &input));
-		TRY(edges->details & EDGE_RANGES ? recording__need_paths(input->rec) :
-						   recording__need_branches(input->rec));
-		TRY(edges__count(edges, input));
+		TRY(input__open_any(session, *path, &input));
+		TRY(need_ranges ? recording__need_paths(input->rec) :
+				  recording__need_branches(input->rec));
+		if (!need_ranges && recording__has_pathless(input->rec))
+			edges->details &= ~EDGE_RANGES;
+		TRY(edges__add_input(edges, input));
 	}
 	return NULL;
+}
+
+struct brbe_err *edges__count_all(struct edges *edges, struct session *session)
+{
+	return add_inputs(edges, session, edges->details & EDGE_RANGES);
+}
+
+struct brbe_err *edges__try_ranges(struct edges *edges, struct session *session)
+{
+	edges->details |= EDGE_RANGES;
+	return add_inputs(edges, session, false);
 }

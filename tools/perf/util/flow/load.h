@@ -1,14 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Adds all inputs of a session to its edges. */
+/* Adds a session's inputs to its edges, be they recordings or aggregates. */
 #ifndef BRBE_FLOW_LOAD_H
 #define BRBE_FLOW_LOAD_H
 
 #include "util/flow/edges.h"
 #include "util/flow/session.h"
 
-/* An input without branch stacks is an error. */
+/* Applies the filter's sample terms. EDGE_RANGES brings EDGE_EVENT with it. */
+struct brbe_err *edges__add_input(struct edges *edges, struct input *input);
+/* The same for every input. One without branch stacks is an error. */
 struct brbe_err *edges__count_all(struct edges *edges, struct session *session);
+/* Likewise. Afterwards the details have EDGE_RANGES if every event could tell them. */
+struct brbe_err *edges__try_ranges(struct edges *edges, struct session *session);
+
 /* An error if no event of the recording shows which code ran between its records. */
 struct brbe_err *recording__need_paths(const struct recording *rec);
+/* Whether some event has entries and does not show it. */
+bool recording__has_pathless(const struct recording *rec);
 
 #endif

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/session.h"
 
+#include "util/flow/aggregate-file.h"
+#include "util/flow/restore.h"
+#include "util/perfdata/lost.h"
+
 struct brbe_err *session__new(const struct session_opts *opts, struct session **ret)
 {
 	struct session *session __cleanup(session__freep) = xcalloc(1, sizeof(*session));
@@ -56,16 +60,34 @@ static struct brbe_err *assume_mappings(struct session *session, struct recordin
 	return NULL;
 }
 
-struct brbe_err *input__open(struct session *session, const char *path, struct input **ret)
+static struct brbe_err *read_aggregate(struct session *session, struct input *input)
+{
+	TRY(aggregate__read(&input->aggregate, &input->rec->source, &session->names,
+			    &session->met_newer));
+	TRY(aggregate__add_totals(&input->aggregate, 1, session->totals));
+	aggregate__describe(&input->aggregate, input->rec);
+	lost__warn(&session->opts->diag, input->rec->name, input->rec->nr_lost,
+		   input->rec->nr_samples);
+	session->aggregated = true;
+	session->nr_recordings += facts__number(&input->aggregate.facts, FACT_RECORDINGS);
+	return NULL;
+}
+
+struct brbe_err *input__open_any(struct session *session, const char *path, struct input **ret)
 {
 	struct input *input __cleanup(input__freep) = xcalloc(1, sizeof(*input));
 	bool emulated;
 
 	TRY(recording__open(path, &session->names, &session->opts->diag, &input->rec));
+	if (input->rec->is_aggregate)
+		TRY(brbe_err__prefix(read_aggregate(session, input), input->rec->name));
+	else
+		session->nr_recordings++;
 	if (input->rec->from_text)
 		TRY(assume_mappings(session, input->rec));
 	emulated = recording__is_emulated(input->rec);
-	input->emulated = emulated || recording__is_from_qemu(input->rec);
+	input->emulated = emulated || recording__is_from_qemu(input->rec) ||
+			  facts__number(&input->aggregate.facts, FACT_EMULATED);
 	session->emulated |= input->emulated;
 	vec__for_each(event, &input->rec->events.all) {
 		session->call_stacks |= event->nr_entries && event__is_call_stack(event);
@@ -81,11 +103,25 @@ struct brbe_err *input__open(struct session *session, const char *path, struct i
 	return NULL;
 }
 
+struct brbe_err *input__open(struct session *session, const char *path, struct input **ret)
+{
+	struct input *input __cleanup(input__freep) = NULL;
+
+	TRY(input__open_any(session, path, &input));
+	if (input->rec->is_aggregate)
+		return brbe_err__new(
+			"%s: is an aggregate, which keeps sums but no samples or their order; name a recording, or use report, annotate or graph",
+			input->rec->name);
+	*ret = TAKE(input);
+	return NULL;
+}
+
 void input__free(struct input *input)
 {
 	if (!input)
 		return;
 	machine__free(input->machine);
+	aggregate__exit(&input->aggregate);
 	recording__free(input->rec);
 	free(input);
 }

@@ -3,6 +3,7 @@
 #ifndef BRBE_FLOW_SESSION_H
 #define BRBE_FLOW_SESSION_H
 
+#include "util/flow/aggregate.h"
 #include "util/flow/filter.h"
 #include "util/flow/spot.h"
 
@@ -23,27 +24,35 @@ struct session {
 	struct objects objects;
 	struct symbolizer *symbolizer;
 	struct spots spots;
-	int kernel_el;	  /* of the input that was opened last; 0 if unknown */
-	bool emulated;	  /* some input that was opened is */
-	bool sampled;	  /* some input is not exact */
-	bool call_stacks; /* some input holds open calls, not a history */
+	int kernel_el;	     /* of the input that was opened last; 0 if unknown */
+	bool emulated;	     /* some input that was opened is */
+	bool sampled;	     /* some input is not exact */
+	bool call_stacks;    /* some input holds open calls, not a history */
+	bool met_newer;	     /* some input was refused only for being of a later version */
+	bool aggregated;     /* some input is a .brbe file */
+	u64 nr_recordings;   /* with those that went into aggregates */
+	u64 totals[NR_SUMS]; /* of the aggregates */
 };
 
 struct brbe_err *session__new(const struct session_opts *opts, struct session **ret);
 void session__free(struct session *session);
 DEFINE_CLEANUP(struct session, session__free)
 
-/* One recording of the session. */
+/* One recording of the session, or an aggregate and a recording without samples in its likeness. */
 struct input {
 	struct session *session;
 	struct recording *rec;
+	struct aggregate aggregate; /* if rec->is_aggregate */
 	struct machine *machine;
 	struct brbe_kernel kernel;
 	bool producer_known;
 	bool emulated; /* by our recorder, or by the machine under it */
 };
 
+/* For the views of single samples: an aggregate is an error. */
 struct brbe_err *input__open(struct session *session, const char *path, struct input **ret);
+/* Takes aggregates too. */
+struct brbe_err *input__open_any(struct session *session, const char *path, struct input **ret);
 void input__free(struct input *input);
 DEFINE_CLEANUP(struct input, input__free)
 /* Reads through the recording the first time that the producer matters. One thread at a time. */

@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/aggregate-file.h"
+
+#include <zlib.h>
+
+#include "util/flow/edges.h"
+#include "util/perfdata/intake.h"
+#include "util/symbols/leb128.h"
+
+#define VERSION 1
+#define MAGIC_SIZE (sizeof(AGGREGATE_MAGIC) - 1)
+#define HEADER_SIZE (MAGIC_SIZE + sizeof(u32))
+#define CHECKSUM_SIZE sizeof(u32)
+#define FILE_SIZE_MAX BIT(30)
+#define EDGE_SIZE_MIN (2 + NR_SUMS)
+#define NR_ELS 4
+
+_Static_assert(OBJECT_FILE == 0 && OBJECT_KERNEL == 1 && OBJECT_MODULE == 2 && OBJECT_MEMORY == 3 &&
+		       CPU_ARCH_ARM64 == 1 && CPU_ARCH_X86 == 2 && CPU_ARCH_OTHER == 3 &&
+		       WEIGHT_ONE == 65536 && EDGE_RESUMED == 1,
+	       "these values are in files that people keep");
+
+/* Small differences of either sign become small numbers. */
+static u64 zigzag(u64 difference)
+{
+	return difference << 1 ^ -(difference >> 63);
+}
+
+static u64 unzigzag(u64 number)
+{
+	return number >> 1 ^ -(number & 1);
+}
+
+/* A value that breaks a rule stops the cursor, as the end of the bytes does. */
+struct reader {
+	struct cursor cur;
+	struct aggregate *aggregate;
+	struct strpool *names;
+};
+
+static void demand(struct reader *rd, bool rule_holds)
+{
+	rd->cur.overrun |= !rule_holds;
+}
+
+static u64 get_below(struct reader *rd, u64 limit)
+{
+	u64 number = cursor__uleb(&rd->cur);
+
+	demand(rd, number < limit);
+	return rd->cur.overrun ? 0 : number;
+}
+
+/* Each item takes a byte at least. */
+#define for_each_item(rd) \
+	for (u64 left_ = get_below(rd, (rd)->cur.left); left_ && !(rd)->cur.overrun; left_--)
+
+static const char *get_text(struct reader *rd)
+{
+	u64 size = cursor__uleb(&rd->cur);
+	const char *text = (const char *)cursor__take(&rd->cur, size);
+
+	demand(rd, text && !memchr(text, 0, size));
+	return rd->cur.overrun ? "" : strpool__addn(rd->names, text, size);
+}
+
+static void get_facts(struct reader *rd, struct facts *facts)
+{
+	for_each_item(rd)
+	{
+		struct fact fact = { .id = get_below(rd, NR_FACT_IDS) };
+
+		if (FACT_RULE(fact.id) == FACT_SAME_TEXT)
+			fact.text = get_text(rd);
+		else
+			fact.number = cursor__uleb(&rd->cur);
+		demand(rd, !facts->all.nr || vec__last(&facts->all)->id < fact.id);
+		vec__push(&facts->all, fact);
+	}
+}
+
+static void get_event(struct reader *rd)
+{
+	struct aggregate_event event = {};
+
+	event.key.name = get_text(rd);
+	event.key.branch_filter = cursor__uleb(&rd->cur);
+	event.key.traits = get_below(rd, TRAITS_END);
+	get_facts(rd, &event.facts);
+	vec__push(&rd->aggregate->events, event);
+}
+
+static void get_object(struct reader *rd)
+{
+	struct aggregate_object object = { .key.kind = get_below(rd, OBJECT_MEMORY + 1) };
+	u64 id_size = get_below(rd, BUILD_ID_MAX + 1);
+	const u8 *id = cursor__take(&rd->cur, id_size);
+
+	if (id)
+		object.key.build_id = build_id__from(id, id_size);
+	object.key.anchor = get_text(rd);
+	object.key.inode = cursor__uleb(&rd->cur);
+	object.nr_paths = get_below(rd, (id_size ? AGGREGATE_PATHS_MAX : 1) + 1);
+	for (size_t i = 0; i < object.nr_paths; i++)
+		object.paths[i] = get_text(rd);
+	object.key.path = id_size ? NULL : object.paths[0];
+	get_facts(rd, &object.facts);
+	demand(rd, object.nr_paths && (object.key.kind == OBJECT_KERNEL || !*object.key.anchor) &&
+			   facts__number(&object.facts, OBJECT_FACT_ARCH) <= CPU_ARCH_OTHER);
+	vec__push(&rd->aggregate->objects, object);
+}
+
+static void get_edges(struct reader *rd, bool have_starts)
+{
+	struct aggregate *aggregate = rd->aggregate;
+	struct aggregate_edge edge = { .key.group = aggregate->groups.nr - 1 };
+	u64 nr = get_below(rd, rd->cur.left / EDGE_SIZE_MIN + 1);
+	struct cursor cur = rd->cur;
+	bool sound = nr;
+
+	for (; nr && sound; nr--) {
+		edge.key.from += cursor__uleb(&cur);
+		edge.key.to = edge.key.from + unzigzag(cursor__uleb(&cur));
+		edge.key.start = have_starts ? edge.key.from + unzigzag(cursor__uleb(&cur)) : 0;
+		for (size_t i = 0; i < NR_SUMS; i++)
+			edge.sums[i] = cursor__uleb(&cur);
+		sound = edge.key.start < EDGE_FAR_START && edge.sums[SUM_COUNT] &&
+			edge.sums[SUM_WEIGHT] &&
+			edge.sums[SUM_MISPREDICTED] <= edge.sums[SUM_COUNT];
+		vec__push(&aggregate->edges, edge);
+	}
+	rd->cur = cur;
+	demand(rd, sound);
+}
+
+static void get_group(struct reader *rd)
+{
+	const u64 limits[NR_GROUP_COLUMNS] = {
+		[GROUP_EVENT] = rd->aggregate->events.nr,
+		[GROUP_FROM_OBJECT] = rd->aggregate->objects.nr + 1,
+		[GROUP_TO_OBJECT] = rd->aggregate->objects.nr + 1,
+		[GROUP_FLAGS] = GROUP_FLAGS_END,
+		[GROUP_TYPE] = BRANCH_NR_TYPES,
+		[GROUP_PRIV] = BRANCH_NR_PRIVS,
+		[GROUP_BRBINF_TYPE] = BRBE_NR_TYPES + 1,
+		[GROUP_EL] = NR_ELS + 1,
+		[GROUP_START] = NR_GROUP_STARTS,
+	};
+	struct aggregate_group group;
+
+	for (size_t i = 0; i < NR_GROUP_COLUMNS; i++)
+		group.key[i] = get_below(rd, limits[i]);
+	vec__push(&rd->aggregate->groups, group);
+	get_edges(rd, group.key[GROUP_START] == START_KNOWN);
+}
+
+static struct brbe_err *parse(struct reader *rd)
+{
+	const u8 *file = rd->cur.pos - HEADER_SIZE;
+
+	get_facts(rd, &rd->aggregate->facts);
+	for_each_item(rd) get_event(rd);
+	for_each_item(rd) get_object(rd);
+	for_each_item(rd) get_group(rd);
+	if (rd->cur.overrun || rd->cur.left)
+		return brbe_err__new(
+			"breaks the rules of the .brbe format near offset %#tx; make it again with 'perf brbe merge'",
+			rd->cur.pos - file);
+	return aggregate__add_totals(rd->aggregate, 1, (u64[NR_SUMS]){});
+}
+
+struct brbe_err *aggregate__read(struct aggregate *aggregate, const struct source *source,
+				 struct strpool *names, bool *ret_newer)
+{
+	u8 *data __autofree = NULL;
+	u64 end = source->size - CHECKSUM_SIZE;
+	u32 version;
+	bool whole;
+
+	*ret_newer = false;
+	if (source->size < HEADER_SIZE + CHECKSUM_SIZE)
+		return brbe_err__new("is cut short; copy or merge it again");
+	if (source->size > FILE_SIZE_MAX)
+		return brbe_err__new("is larger than a .brbe file can be (1 GiB); copy it again");
+	data = xmalloc(source->size);
+	if (!source__read(source, 0, data, source->size))
+		return brbe_err__errno("cannot read");
+	version = load_u32(data + MAGIC_SIZE);
+	whole = crc32_z(0, data, end) == load_u32(data + end);
+	*ret_newer = whole && version > VERSION;
+	if (version != VERSION)
+		return brbe_err__new(
+			"is in version %u of the .brbe format%s, and this perf-brbe reads version %d; use a newer one",
+			version, *ret_newer ? "" : " or is damaged", VERSION);
+	if (!whole)
+		return brbe_err__new(
+			"is cut short or damaged (its checksum is wrong); copy or merge it again");
+	return parse(&(struct reader){ cursor__over(data + HEADER_SIZE, end - HEADER_SIZE),
+				       aggregate, names });
+}
+
+struct writer {
+	struct out *out;
+	u32 checksum;
+};
+
+static void put_bytes(struct writer *wr, const void *data, size_t size)
+{
+	wr->checksum = crc32_z(wr->checksum, data, size);
+	out__write(wr->out, data, size);
+}
+
+static void put_number(struct writer *wr, u64 number)
+{
+	u8 bytes[10];
+	size_t size = 0;
+
+	for (; number > 0x7f; number >>= 7)
+		bytes[size++] = (u8)number | 0x80;
+	bytes[size++] = number;
+	put_bytes(wr, bytes, size);
+}
+
+static void put_string(struct writer *wr, const void *data, size_t size)
+{
+	put_number(wr, size);
+	put_bytes(wr, data, size);
+}
+
+static void put_text(struct writer *wr, const char *text)
+{
+	put_string(wr, text, strlen(text));
+}
+
+static void put_facts(struct writer *wr, const struct facts *facts)
+{
+	put_number(wr, facts->all.nr);
+	vec__for_each(fact, &facts->all) {
+		put_number(wr, fact->id);
+		if (fact->text)
+			put_text(wr, fact->text);
+		else
+			put_number(wr, fact->number);
+	}
+}
+
+static void put_event(struct writer *wr, const struct aggregate_event *event)
+{
+	put_text(wr, event->key.name);
+	put_number(wr, event->key.branch_filter);
+	put_number(wr, event->key.traits);
+	put_facts(wr, &event->facts);
+}
+
+static void put_object(struct writer *wr, const struct aggregate_object *object)
+{
+	put_number(wr, object->key.kind);
+	put_string(wr, object->key.build_id.bytes, object->key.build_id.size);
+	put_text(wr, object->key.anchor);
+	put_number(wr, object->key.inode);
+	put_number(wr, object->nr_paths);
+	for (size_t i = 0; i < object->nr_paths; i++)
+		put_text(wr, object->paths[i]);
+	put_facts(wr, &object->facts);
+}
+
+static void put_group(struct writer *wr, const struct aggregate *aggregate, size_t index)
+{
+	const struct aggregate_group *group = &aggregate->groups.items[index];
+	size_t first = index ? vec__count_upto(&aggregate->edges, key.group, index - 1) : 0;
+	size_t end = vec__count_upto(&aggregate->edges, key.group, index);
+	u64 from = 0;
+
+	for (size_t i = 0; i < NR_GROUP_COLUMNS; i++)
+		put_number(wr, group->key[i]);
+	put_number(wr, end - first);
+	for (const struct aggregate_edge *edge = aggregate->edges.items + first;
+	     edge < aggregate->edges.items + end; edge++) {
+		put_number(wr, edge->key.from - from);
+		from = edge->key.from;
+		put_number(wr, zigzag(edge->key.to - from));
+		if (group->key[GROUP_START] == START_KNOWN)
+			put_number(wr, zigzag(edge->key.start - from));
+		for (size_t i = 0; i < NR_SUMS; i++)
+			put_number(wr, edge->sums[i]);
+	}
+}
+
+struct brbe_err *aggregate__write(const struct aggregate *aggregate, struct out *out)
+{
+	struct writer wr = { .out = out };
+
+	put_bytes(&wr, AGGREGATE_MAGIC, MAGIC_SIZE);
+	put_bytes(&wr, &(u32){ VERSION }, sizeof(u32));
+	put_facts(&wr, &aggregate->facts);
+	put_number(&wr, aggregate->events.nr);
+	vec__for_each(event, &aggregate->events)
+		put_event(&wr, event);
+	put_number(&wr, aggregate->objects.nr);
+	vec__for_each(object, &aggregate->objects)
+		put_object(&wr, object);
+	put_number(&wr, aggregate->groups.nr);
+	for (size_t i = 0; i < aggregate->groups.nr; i++)
+		put_group(&wr, aggregate, i);
+	out__write(out, &wr.checksum, CHECKSUM_SIZE);
+	if (out__offset(out) > FILE_SIZE_MAX)
+		return brbe_err__new(
+			"%s: would be larger than a .brbe file can be (1 GiB); keep fewer binaries with --dso",
+			out->name);
+	return NULL;
+}

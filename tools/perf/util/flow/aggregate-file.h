@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The bytes of a .brbe file, as Documentation/format.md lays them out. */
+#ifndef BRBE_FLOW_AGGREGATE_FILE_H
+#define BRBE_FLOW_AGGREGATE_FILE_H
+
+#include "util/flow/aggregate.h"
+#include "util/perfdata/source.h"
+
+/*
+ * Fills a zeroed aggregate; call aggregate__exit() whatever the result. Strings go into the pool.
+ * With an error, *ret_newer tells a sound file of a later version from a damaged one.
+ */
+struct brbe_err *aggregate__read(struct aggregate *aggregate, const struct source *source,
+				 struct strpool *names, bool *ret_newer);
+/* Takes what merger__finish() gave. */
+struct brbe_err *aggregate__write(const struct aggregate *aggregate, struct out *out);
+
+#endif

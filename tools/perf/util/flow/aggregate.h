@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a .brbe file holds: the edges of any number of recordings, without times, tasks or load
+ * addresses. Every number here is fixed by Documentation/format.md, for good.
+ */
+#ifndef BRBE_FLOW_AGGREGATE_H
+#define BRBE_FLOW_AGGREGATE_H
+
+#include "util/base/build-id.h"
+#include "util/base/err.h"
+#include "util/flow/facts.h"
+
+#define AGGREGATE_PATHS_MAX 8
+/* For each measure, over all edges. Views add and subtract them in 64 bits. */
+#define AGGREGATE_TOTAL_MAX (BIT(63) - 1)
+
+enum {
+	FACT_RECORDINGS = FACT_ID(0, FACT_SUM),
+	FACT_LOST = FACT_ID(1, FACT_SUM),
+	FACT_DEPTH = FACT_ID(0, FACT_MAX),
+	FACT_EMULATED = FACT_ID(1, FACT_MAX),
+	FACT_ARCH = FACT_ID(0, FACT_SAME_TEXT),
+	FACT_HOSTNAME = FACT_ID(1, FACT_SAME_TEXT),
+	FACT_OS_RELEASE = FACT_ID(2, FACT_SAME_TEXT),
+	FACT_PERF_VERSION = FACT_ID(3, FACT_SAME_TEXT),
+	FACT_CPU = FACT_ID(4, FACT_SAME_TEXT),
+	FACT_COMMAND = FACT_ID(5, FACT_SAME_TEXT),
+};
+
+enum {
+	EVENT_FACT_SAMPLES = FACT_ID(0, FACT_SUM),
+	EVENT_FACT_PERIOD = FACT_ID(1, FACT_SUM),
+	EVENT_FACT_ENTRIES = FACT_ID(2, FACT_SUM),
+	EVENT_FACT_PMU = FACT_ID(0, FACT_SAME_TEXT),
+};
+
+enum {
+	OBJECT_FACT_ARCH = FACT_ID(0, FACT_SAME_NUMBER),
+	OBJECT_FACT_MODULE_START = FACT_ID(1, FACT_SAME_NUMBER),
+	OBJECT_FACT_RELEASE = FACT_ID(0, FACT_SAME_TEXT),
+};
+
+enum event_trait {
+	TRAIT_BRANCHES = 1 << 0,
+	TRAIT_EMULATED = 1 << 1,
+	TRAIT_EXACT = 1 << 2,
+	TRAIT_SINGLE = 1 << 3,
+	TRAITS_END = 1 << 4,
+};
+
+struct aggregate_event {
+	struct event_identity {
+		const char *name;
+		u64 branch_filter; /* attr.branch_sample_type */
+		u64 traits;
+	} key;
+	struct facts facts;
+};
+
+struct aggregate_object {
+	struct object_identity {
+		u64 kind; /* enum object_kind */
+		struct build_id build_id;
+		const char *anchor; /* "" unless it is a kernel that has one */
+		const char *path;   /* NULL if there is a build id */
+		u64 inode;
+	} key;
+	const char *paths[AGGREGATE_PATHS_MAX]; /* the first ones in byte order; never none */
+	size_t nr_paths;
+	struct facts facts;
+};
+
+/* What the edges of a group have in common. */
+enum group_column {
+	GROUP_EVENT,
+	GROUP_FROM_OBJECT, /* from 1; 0 is none */
+	GROUP_TO_OBJECT,
+	GROUP_FLAGS,
+	GROUP_TYPE,
+	GROUP_PRIV,
+	GROUP_BRBINF_TYPE, /* plus 1; 0 is unknown */
+	GROUP_EL,	   /* likewise */
+	GROUP_START,
+	NR_GROUP_COLUMNS,
+};
+
+enum group_flag {
+	GROUP_ARM64 = 1 << 0,
+	GROUP_OPEN = 1 << 1,
+	GROUP_NOT_TAKEN = 1 << 2,
+	GROUP_PATHLESS = 1 << 3, /* its event does not show the code between records */
+	GROUP_FLAGS_END = 1 << 4,
+};
+
+enum group_start {
+	START_NONE,
+	START_KNOWN,
+	START_LOST,
+	START_FAR,
+	NR_GROUP_STARTS,
+};
+
+struct aggregate_group {
+	u64 key[NR_GROUP_COLUMNS];
+};
+
+enum {
+	SUM_COUNT,
+	SUM_WEIGHT,
+	SUM_CYCLES,
+	SUM_MISPREDICTED,
+	NR_SUMS,
+};
+
+struct aggregate_edge {
+	struct {
+		u64 group;
+		u64 from, to;
+		u64 start; /* 0 unless START_KNOWN */
+	} key;
+	u64 sums[NR_SUMS];
+};
+
+/* A zeroed one is empty. Its strings are not its own. Only a merger's is sorted, and has no twins.
+ */
+struct aggregate {
+	struct facts facts;
+	VEC(struct aggregate_event) events;
+	VEC(struct aggregate_object) objects;
+	VEC(struct aggregate_group) groups;
+	VEC(struct aggregate_edge) edges;
+};
+
+void aggregate__exit(struct aggregate *aggregate);
+/* Adds the sums of all edges to the totals, so many times. An error if one passes the limit. */
+struct brbe_err *aggregate__add_totals(const struct aggregate *aggregate, u64 times,
+				       u64 totals[NR_SUMS]);
+
+#endif

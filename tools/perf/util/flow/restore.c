@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/restore.h"
+
+static struct event event_of(const struct aggregate_event *kept)
+{
+	struct event event = {
+		.attr.branch_sample_type = kept->key.branch_filter,
+		.name = kept->key.name,
+		.pmu = facts__text(&kept->facts, EVENT_FACT_PMU),
+		.single = kept->key.traits & TRAIT_SINGLE,
+		.nr_samples = facts__number(&kept->facts, EVENT_FACT_SAMPLES),
+		.period_sum = facts__number(&kept->facts, EVENT_FACT_PERIOD),
+		.nr_entries = facts__number(&kept->facts, EVENT_FACT_ENTRIES),
+	};
+
+	event.attr.sample_type = kept->key.traits & TRAIT_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0;
+	event.attr.config1 = kept->key.traits & TRAIT_EMULATED ? EMULATED_MAGIC : 0;
+	event.attr.config2 = kept->key.traits & TRAIT_EXACT ? EMULATED_EXACT : 0;
+	return event;
+}
+
+void aggregate__describe(const struct aggregate *aggregate, struct recording *rec)
+{
+	const struct facts *facts = &aggregate->facts;
+
+	vec__for_each(kept, &aggregate->events) {
+		struct event event = event_of(kept);
+
+		vec__push(&rec->events.all, event);
+		rec->nr_samples += event.nr_samples;
+		rec->nr_entries += event.nr_entries;
+	}
+	rec->nr_lost = facts__number(facts, FACT_LOST);
+	rec->max_depth = facts__number(facts, FACT_DEPTH);
+	rec->features.arch = facts__text(facts, FACT_ARCH);
+	rec->features.hostname = facts__text(facts, FACT_HOSTNAME);
+	rec->features.os_release = facts__text(facts, FACT_OS_RELEASE);
+	rec->features.perf_version = facts__text(facts, FACT_PERF_VERSION);
+	rec->features.cpu = facts__text(facts, FACT_CPU);
+	rec->features.command = facts__text(facts, FACT_COMMAND);
+}
+
+struct brbe_err *input__check_options(const struct input *input, unsigned int details)
+{
+	const struct session_opts *opts = input->session->opts;
+	const struct {
+		bool asked;
+		const char *what, *remedy;
+	} gaps[] = {
+		{ opts->filter.timed, "times", "give --time to the merge of its recordings" },
+		{ opts->filter.pids.nr, "processes", "give --pid to the merge of its recordings" },
+		{ opts->filter.comms.all.nr, "threads",
+		  "give --comm to the merge of its recordings" },
+		{ opts->producer_given || opts->kernel.el, "raw types or levels",
+		  "give --producer and --kernel-el to the merge of its recordings" },
+		{ details & (EDGE_PID | EDGE_TID | EDGE_COMM), "processes or threads",
+		  "sort by other keys, or name a recording" },
+		{ details & EDGE_ADDRESSES, "run-time addresses",
+		  "sort by symbols or source lines, or name a recording" },
+	};
+
+	for (size_t i = 0; input->rec->is_aggregate && i < ARRAY_SIZE(gaps); i++)
+		if (gaps[i].asked)
+			return brbe_err__new("%s: is an aggregate, which keeps no %s; %s",
+					     input->rec->name, gaps[i].what, gaps[i].remedy);
+	return NULL;
+}
+
+static bool is_at_hand(struct session *session, const struct object *object)
+{
+	struct elf_file *file __cleanup(elf_file__freep) = NULL;
+
+	brbe_err__free(locator__code(session->symbolizer->locator, object, &file));
+	return file;
+}
+
+/* Of a build's paths, the first that --dso names and that leads to the file. */
+static const char *best_path(struct session *session, const struct aggregate_object *kept,
+			     struct object object)
+{
+	const char *best = NULL;
+
+	for (size_t i = 0; kept->nr_paths > 1 && i < kept->nr_paths; i++) {
+		object.path = kept->paths[i];
+		if (!filter__takes_object(&session->opts->filter, &object))
+			continue;
+		if (is_at_hand(session, &object))
+			return object.path;
+		best = best ?: object.path;
+	}
+	return best ?: kept->paths[0];
+}
+
+static u32 restore_object(struct session *session, const struct aggregate_object *kept)
+{
+	struct object object = {
+		.kind = kept->key.kind,
+		.arch = facts__number(&kept->facts, OBJECT_FACT_ARCH),
+		.build_id = kept->key.build_id,
+		.inode = kept->key.inode,
+		.kernel_anchor = *kept->key.anchor ? kept->key.anchor : NULL,
+		.kernel_release = facts__text(&kept->facts, OBJECT_FACT_RELEASE),
+		.module_start = facts__number(&kept->facts, OBJECT_FACT_MODULE_START),
+	};
+
+	object.path = best_path(session, kept, object);
+	return objects__get(&session->objects, &object)->id;
+}
+
+/* All of the key but the offsets. */
+static struct edge_key key_of(struct edges *edges, const u64 *group, const struct event *event,
+			      const u32 *object_ids)
+{
+	static const u64 starts[NR_GROUP_STARTS] = { [START_NONE] = EDGE_NO_START,
+						     [START_LOST] = EDGE_LOST_START,
+						     [START_FAR] = EDGE_FAR_START };
+	struct edge_label label = { .origin.event =
+					    edges->details & EDGE_EVENT ? event->name : NULL };
+
+	return (struct edge_key){
+		.start = edges->details & EDGE_RANGES ? starts[group[GROUP_START]] : EDGE_NO_START,
+		.from_object = object_ids[group[GROUP_FROM_OBJECT]],
+		.to_object = object_ids[group[GROUP_TO_OBJECT]],
+		.label = edges__label(edges, &label),
+		.open = !!(group[GROUP_FLAGS] & GROUP_OPEN),
+		.kind = { .type = group[GROUP_TYPE],
+			  .priv = group[GROUP_PRIV],
+			  .arm64 = !!(group[GROUP_FLAGS] & GROUP_ARM64),
+			  .single = event->single,
+			  .not_taken = !!(group[GROUP_FLAGS] & GROUP_NOT_TAKEN),
+			  .brbe_type = (s8)(group[GROUP_BRBINF_TYPE] - 1),
+			  .el = (s8)(group[GROUP_EL] - 1) },
+	};
+}
+
+static bool is_wanted(const u64 *group, unsigned int details)
+{
+	if (group[GROUP_FLAGS] & GROUP_OPEN)
+		return details & (group[GROUP_START] == START_NONE ? EDGE_POINTS : EDGE_RANGES);
+	return !((group[GROUP_FLAGS] & GROUP_PATHLESS) && (details & EDGE_RANGES));
+}
+
+static void restore_edge(struct edges *edges, const struct input *input,
+			 const struct aggregate_edge *kept, const u32 *object_ids)
+{
+	const u64 *group = input->aggregate.groups.items[kept->key.group].key;
+	const struct event *event = &input->rec->events.all.items[group[GROUP_EVENT]];
+	struct edge_key key;
+	struct edge *edge;
+
+	if (!is_wanted(group, edges->details) ||
+	    !filter__takes_event(&input->session->opts->filter, event))
+		return;
+	key = key_of(edges, group, event, object_ids);
+	key.from = kept->key.from;
+	key.to = kept->key.to;
+	key.start = key.start ?: kept->key.start;
+	edge = hash__get(&edges->table, &key);
+	edge->count += kept->sums[SUM_COUNT];
+	edge->weight += kept->sums[SUM_WEIGHT];
+	edge->cycles += kept->sums[SUM_CYCLES];
+	edge->mispredicted += kept->sums[SUM_MISPREDICTED];
+	edges->nr_branches += key.open ? 0 : kept->sums[SUM_COUNT];
+}
+
+struct brbe_err *edges__restore(struct edges *edges, const struct input *input)
+{
+	const struct aggregate *aggregate = &input->aggregate;
+	u32 *object_ids __autofree = xcalloc(aggregate->objects.nr + 1, sizeof(*object_ids));
+
+	TRY(input__check_options(input, edges->details));
+	for (size_t i = 0; i < aggregate->objects.nr; i++)
+		object_ids[i + 1] = restore_object(input->session, &aggregate->objects.items[i]);
+	vec__for_each(event, &input->rec->events.all)
+		if (filter__takes_event(&input->session->opts->filter, event))
+			edges->nr_samples += event->nr_samples;
+	vec__for_each(kept, &aggregate->edges)
+		restore_edge(edges, input, kept, object_ids);
+	return NULL;
+}
