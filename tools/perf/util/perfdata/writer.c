@@ -16,8 +16,6 @@
 /* The largest that perf 6.1 takes. */
 #define ATTR_SIZE 128
 #define NAME_ALIGN 64
-#define FEATURE_PMU_MAPPINGS 16
-#define FEATURE_AUXTRACE 18
 
 struct known_binary {
 	struct {
@@ -130,7 +128,7 @@ static void put_pmus(struct bytes *out, const struct writer_opts *opts)
 	}
 }
 
-static void put_feature(struct writer *writer, unsigned int id, bool last)
+static void put_feature(struct writer *writer, enum feature_id id, bool last)
 {
 	const struct writer_opts *opts = &writer->opts;
 	/* The index grows with the file, and perf can do without. */

@@ -8,8 +8,7 @@
 #ifndef BRBE_ARCH_ARM64_EMULATE_CHANNEL_H
 #define BRBE_ARCH_ARM64_EMULATE_CHANNEL_H
 
-#include <limits.h>
-
+#include "arch/arm64/emulate/launcher.h"
 #include "arch/arm64/emulate/sampler.h"
 
 #define CHANNEL_LANES 4096
@@ -24,13 +23,6 @@ enum lane_state {
 struct lane {
 	_Atomic(enum lane_state) state;
 	struct sampler sampler;
-};
-
-/* How to start one more QEMU. */
-struct launcher {
-	char qemu[PATH_MAX], plugin[PATH_MAX];
-	char sysroot[PATH_MAX]; /* or empty */
-	char channel[64];	/* a path that opens it */
 };
 
 struct channel {

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/arm64/emulate/emulate.h"
 
+#include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "arch/arm64/emulate/launcher.h"
+#include "arch/arm64/emulate/channel.h"
 #include "arch/arm64/emulate/setup.h"
 #include "arch/arm64/emulate/spe-machine.h"
 #include "util/base/child.h"
@@ -79,11 +80,23 @@ static void describe_brbe(const struct sampling *sampling, struct writer_event *
 	opts->cpu = "software model of BRBE, emulated under QEMU";
 }
 
+static void on_file_too_large(int signal __maybe_unused)
+{
+}
+
+/* Makes ulimit -f an error like a full disk. Unlike SIG_IGN, a handler is not inherited. */
+static void outlive_file_limit(void)
+{
+	if (signal(SIGXFSZ, on_file_too_large) == SIG_IGN)
+		signal(SIGXFSZ, SIG_IGN);
+}
+
 static struct brbe_err *open_channel(int fd, struct channel **ret)
 {
 	if (fd < 0 || ftruncate(fd, sizeof(struct channel)))
-		return brbe_err__errno("cannot make %zu MB of shared memory for QEMU",
-				       sizeof(struct channel) >> 20);
+		return brbe_err__errno(
+			"cannot make %zu MB of shared memory for QEMU (ulimit -f must allow that)",
+			sizeof(struct channel) >> 20);
 	*ret = channel__map(fd);
 	if (!*ret)
 		return brbe_err__errno("cannot map %zu MB of shared memory for QEMU",
@@ -161,6 +174,7 @@ struct brbe_err *emulate__record(const struct emulate_opts *opts, struct emulate
 	struct strlist command __cleanup(strlist__exit) = {};
 	char *program __autofree = NULL;
 
+	outlive_file_limit();
 	TRY(open_channel(fd, &channel));
 	channel->sampling = opts->sampling;
 	TRY(complete(&channel->sampling));

@@ -15,30 +15,24 @@ static char *escape(const char *text)
 	return escaped;
 }
 
-static void add(struct strlist *list, const char *word)
-{
-	vec__push(&list->all, xstrdup(word));
-}
-
 void launcher__command(const struct launcher *launcher, const char *program, char *const *argv,
 		       struct strlist *ret)
 {
 	char *plugin __autofree = escape(launcher->plugin);
 	char *name __autofree = escape(program);
 
-	add(ret, launcher->qemu);
+	strlist__addf(ret, "%s", launcher->qemu);
 	if (*launcher->sysroot) {
-		add(ret, "-L");
-		add(ret, launcher->sysroot);
+		strlist__addf(ret, "-L");
+		strlist__addf(ret, "%s", launcher->sysroot);
 	}
-	add(ret, "-plugin");
-	vec__push(&ret->all,
-		  xasprintf("file=%s,channel=%s,program=%s", plugin, launcher->channel, name));
-	add(ret, "-0");
-	add(ret, *argv ?: "");
-	add(ret, "--");
-	add(ret, program);
+	strlist__addf(ret, "-plugin");
+	strlist__addf(ret, "file=%s,channel=%s,program=%s", plugin, launcher->channel, name);
+	strlist__addf(ret, "-0");
+	strlist__addf(ret, "%s", *argv ?: "");
+	strlist__addf(ret, "--");
+	strlist__addf(ret, "%s", program);
 	for (size_t i = 1; *argv && argv[i]; i++)
-		add(ret, argv[i]);
+		strlist__addf(ret, "%s", argv[i]);
 	vec__push(&ret->all, NULL);
 }

@@ -3,8 +3,16 @@
 #ifndef BRBE_ARCH_ARM64_EMULATE_LAUNCHER_H
 #define BRBE_ARCH_ARM64_EMULATE_LAUNCHER_H
 
-#include "arch/arm64/emulate/channel.h"
+#include <limits.h>
+
 #include "util/base/parse.h"
+
+/* How to start one more QEMU. */
+struct launcher {
+	char qemu[PATH_MAX], plugin[PATH_MAX];
+	char sysroot[PATH_MAX]; /* or empty */
+	char channel[64];	/* a path that opens it */
+};
 
 /* argv is the program's own, from its name on. The list ends with NULL. */
 void launcher__command(const struct launcher *launcher, const char *program, char *const *argv,

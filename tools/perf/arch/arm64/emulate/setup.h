@@ -3,13 +3,12 @@
 #ifndef BRBE_ARCH_ARM64_EMULATE_SETUP_H
 #define BRBE_ARCH_ARM64_EMULATE_SETUP_H
 
-#include "arch/arm64/emulate/channel.h"
+#include "arch/arm64/emulate/launcher.h"
 #include "util/base/err.h"
 
 /* Fills in QEMU and the plugin. qemu may be NULL for the one on PATH. */
 struct brbe_err *launcher__find_tools(struct launcher *launcher, const char *qemu);
-/* Fills in the sysroot, which may be NULL for the default, and finds a program that can run in it.
- */
+/* Fills in the sysroot (NULL for the default), and finds a program that can run in it. */
 struct brbe_err *launcher__find_program(struct launcher *launcher, const char *sysroot,
 					const char *name, char **ret_path);
 

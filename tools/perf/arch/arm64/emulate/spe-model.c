@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/arm64/emulate/spe-model.h"
 
-#define RECORD_ID_INDEX 69
-#define RECORD_AUXTRACE_INFO 70
-#define RECORD_TIME_CONV 79
+#include "util/perfdata/spe-format.h"
 
 #define FIRST_PMU_TYPE 8
 #define MIN_INTERVAL 1
-/* The driver's format terms ts_enable, jitter and branch_filter. */
-#define CONFIG (BIT(0) | BIT(16) | BIT(32))
 #define ID_SAMPLE_TYPE                                                           \
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | \
 	 PERF_SAMPLE_IDENTIFIER)
@@ -30,7 +26,8 @@ void spe_model__describe(const struct spe_model *model, u64 period,
 	for (u32 i = 0; i < model->nr_pmus; i++)
 		events[i] = (struct writer_event){
 			.attr = { .type = FIRST_PMU_TYPE + i,
-				  .config = CONFIG,
+				  .config = SPE_CONFIG_BRANCHES | SPE_CONFIG_TIMESTAMPS |
+					    SPE_CONFIG_JITTER,
 				  .config1 = EMULATED_MAGIC,
 				  .sample_period = period,
 				  .sample_type = ID_SAMPLE_TYPE | PERF_SAMPLE_DATA_SRC,
@@ -91,18 +88,18 @@ void spe_model__draft_ids(const struct spe_model *model, s32 pid, struct draft *
 void spe_model__draft_metadata(const struct spe_model *model, struct draft *ret)
 {
 	draft__begin(ret, RECORD_AUXTRACE_INFO, 0);
-	draft__pair(ret, 4, 0);
+	draft__pair(ret, AUXTRACE_ARM_SPE, 0);
 	if (model->metadata == 1) {
 		draft__u64(ret, FIRST_PMU_TYPE);
 		draft__u64(ret, 0); /* a flag that perf never sets */
 		return;
 	}
-	draft__u64(ret, 2);
-	draft__u64(ret, 4); /* words in this header */
+	draft__u64(ret, model->metadata);
+	draft__u64(ret, SPE_INFO_HEADER_WORDS);
 	draft__u64(ret, FIRST_PMU_TYPE);
 	draft__u64(ret, spe_model__nr_cpus(model));
 	for (u32 cpu = 0; cpu < spe_model__nr_cpus(model); cpu++) {
-		draft__u64(ret, 0x1010101010101010ULL);
+		draft__u64(ret, SPE_INFO_CPU_MAGIC);
 		draft__u64(ret, cpu);
 		draft__u64(ret, 3); /* words to follow */
 		draft__u64(ret, MIDR(cpu / SPE_MODEL_CPUS_EACH));
@@ -111,27 +108,34 @@ void spe_model__draft_metadata(const struct spe_model *model, struct draft *ret)
 	}
 }
 
-/* Bits 5:4 of the header give the payload's size. */
 static void put_packet(struct bytes *out, u8 header, u64 payload)
 {
 	bytes__add(out, &header, 1);
-	bytes__add(out, &payload, BIT(header >> 4 & 3));
+	bytes__add(out, &payload, SPE_PAYLOAD_SIZE(header));
 }
 
-/* All is at EL0, and Non-secure. */
-static void put_address(struct bytes *out, u8 index, u64 vaddr)
+/* All is at EL0. */
+static void put_address(struct bytes *out, enum spe_address_index index, u64 vaddr)
 {
-	put_packet(out, 0xb0 + index, vaddr | BIT(63));
+	put_packet(out, SPE_ADDRESS + index, vaddr | SPE_ADDRESS_NON_SECURE);
 }
 
-static u8 operation_bits(const struct spe_model *model, enum brbe_type type)
+static u8 operation_of(const struct spe_model *model, enum brbe_type type)
 {
-	const bool call = type == BRBE_TYPE_BL || type == BRBE_TYPE_BLR;
-	const bool ret = type == BRBE_TYPE_RET;
-	u8 bits = (type == BRBE_TYPE_COND ? 1 : 0) |
-		  (type == BRBE_TYPE_BR || type == BRBE_TYPE_BLR || ret ? 2 : 0);
+	static const struct {
+		u8 bits;
+		enum spe_link link;
+	} operations[BRBE_NR_TYPES] = {
+		[BRBE_TYPE_B] = { 0, SPE_LINK_NEITHER },
+		[BRBE_TYPE_BR] = { SPE_BRANCH_INDIRECT, SPE_LINK_NEITHER },
+		[BRBE_TYPE_BL] = { 0, SPE_LINK_CALL },
+		[BRBE_TYPE_BLR] = { SPE_BRANCH_INDIRECT, SPE_LINK_CALL },
+		[BRBE_TYPE_RET] = { SPE_BRANCH_INDIRECT, SPE_LINK_RETURN },
+		[BRBE_TYPE_COND] = { SPE_BRANCH_CONDITIONAL, SPE_LINK_NEITHER },
+	};
+	const enum spe_link link = model->no_call_bits ? SPE_LINK_UNKNOWN : operations[type].link;
 
-	return model->no_call_bits ? bits : bits | (call ? 1 : ret ? 2 : 3) << 3;
+	return operations[type].bits | link << SPE_BRANCH_LINK_SHIFT;
 }
 
 void spe_model__encode(const struct spe_model *model, const struct picked_branch *branch,
@@ -139,16 +143,17 @@ void spe_model__encode(const struct spe_model *model, const struct picked_branch
 {
 	const u32 cycles = 1 + (branch->mispredicted ? BRBE_MISS_CYCLES : 0);
 
-	put_address(out, 0, branch->pc);
+	put_address(out, SPE_ADDRESS_PC, branch->pc);
 	if (!model->no_context)
-		put_packet(out, 0x65, branch->task.tid);
-	put_packet(out, 0x4a, operation_bits(model, branch->type));
-	put_packet(out, 0x52,
-		   BIT(1) | (branch->taken ? 0 : BIT(6)) | (branch->mispredicted ? BIT(7) : 0));
-	put_packet(out, 0x99, cycles - 1);
-	put_packet(out, 0x98, cycles);
-	put_address(out, 1, branch->target);
+		put_packet(out, SPE_CONTEXT + SPE_CONTEXT_EL2, branch->task.tid);
+	put_packet(out, SPE_OPERATION + SPE_CLASS_BRANCH, operation_of(model, branch->type));
+	put_packet(out, SPE_SIZED(SPE_EVENTS, 1),
+		   SPE_EVENT_RETIRED | (branch->taken ? 0 : SPE_EVENT_NOT_TAKEN) |
+			   (branch->mispredicted ? SPE_EVENT_MISPREDICTED : 0));
+	put_packet(out, SPE_COUNTER + SPE_COUNTER_ISSUE, cycles - 1);
+	put_packet(out, SPE_COUNTER + SPE_COUNTER_TOTAL, cycles);
+	put_address(out, SPE_ADDRESS_TARGET, branch->target);
 	if (branch->previous_target && !model->no_previous_target)
-		put_address(out, 4, branch->previous_target);
-	put_packet(out, 0x71, timestamp);
+		put_address(out, SPE_ADDRESS_PREVIOUS_TARGET, branch->previous_target);
+	put_packet(out, SPE_TIMESTAMP, timestamp);
 }

@@ -6,8 +6,7 @@
 
 #include "util/base/path.h"
 
-#define PAGE 4096
-#define ARG_LEN_MAX (32UL * PAGE)
+#define ARG_LEN_MAX (32UL * GUEST_PAGE)
 /* Linux ignores a pointer's top byte. */
 #define UNTAGGED(vaddr) ((vaddr) & (BIT(56) - 1))
 
@@ -40,7 +39,7 @@ char *guest__string(u64 vaddr, size_t max)
 	char *text __autofree = xmalloc(max + 1);
 
 	for (size_t len = 0, step; len < max; len += step) {
-		step = MIN(max - len, PAGE - (vaddr + len) % PAGE);
+		step = MIN(max - len, GUEST_PAGE - (vaddr + len) % GUEST_PAGE);
 		if (!guest__read(vaddr + len, text + len, step))
 			return NULL;
 		if (memchr(text + len, '\0', step))

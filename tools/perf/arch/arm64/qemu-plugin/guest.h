@@ -6,6 +6,8 @@
 #include "arch/insn.h"
 #include "util/base/parse.h"
 
+#define GUEST_PAGE 4096
+
 void guest__set_base(u64 vaddr, const void *host);
 u64 guest__to_host(u64 vaddr);
 /* For an instruction that has just been translated or run. */

@@ -8,8 +8,6 @@
 #include "arch/arm64/qemu-plugin/guest.h"
 #include "util/base/path.h"
 
-#define PAGE 4096
-
 /* "START-END PERMS OFFSET DEVICE INODE   PATH" */
 static bool parse_line(char *line, u64 host, u64 vaddr, struct code_mapping *ret)
 {
@@ -32,19 +30,19 @@ static struct code_mapping find_in_host(u64 vaddr)
 {
 	FILE *file __cleanup(fclosep) = fopen("/proc/thread-self/maps", "re");
 	char *line __autofree = NULL;
-	u64 page = ALIGN_DOWN(vaddr, PAGE);
+	u64 page = ALIGN_DOWN(vaddr, GUEST_PAGE);
 	struct code_mapping found;
 	size_t room = 0;
 
 	while (file && getline(&line, &room, file) > 0)
 		if (parse_line(line, guest__to_host(vaddr), vaddr, &found))
 			return found;
-	return (struct code_mapping){ page, page + PAGE, page, {}, xstrdup("//anon") };
+	return (struct code_mapping){ page, page + GUEST_PAGE, page, {}, xstrdup("//anon") };
 }
 
 static void read_build_id(int fd, const Elf64_Phdr *segment, struct code_mapping *mapping)
 {
-	u8 notes[PAGE];
+	u8 notes[GUEST_PAGE];
 	ssize_t size =
 		pread(fd, notes, MIN(segment->p_filesz, sizeof(notes)), (off_t)segment->p_offset);
 
@@ -75,9 +73,9 @@ static void fit_to_segment(struct code_mapping *mapping, u64 vaddr)
 		if (segment.p_type != PT_LOAD || !(segment.p_flags & PF_X) ||
 		    vaddr - bias - segment.p_offset >= segment.p_filesz)
 			continue;
-		mapping->file_off = ALIGN_DOWN(segment.p_offset, PAGE);
+		mapping->file_off = ALIGN_DOWN(segment.p_offset, GUEST_PAGE);
 		mapping->start = bias + mapping->file_off;
-		mapping->end = bias + ALIGN_UP(segment.p_offset + segment.p_filesz, PAGE);
+		mapping->end = bias + ALIGN_UP(segment.p_offset + segment.p_filesz, GUEST_PAGE);
 	}
 }
 
