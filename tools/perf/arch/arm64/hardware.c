@@ -2,6 +2,7 @@
 #include "arch/arm64/hardware.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,20 +112,36 @@ static struct brbe_err *ask_for_spe(const struct hardware_opts *opts, struct str
 	return NULL;
 }
 
+static volatile sig_atomic_t hung_up;
+
+static void on_hangup(int signal __maybe_unused)
+{
+	hung_up = true;
+}
+
+/* SIGHUP would kill perf with its file unfinished. So perf ignores that, and gets SIGTERM. */
+static struct brbe_err *run_to_end(char *const *argv, int *ret_status)
+{
+	const bool under_nohup = signal(SIGHUP, SIG_IGN) == SIG_IGN;
+	pid_t pid;
+
+	TRY(child__start(argv, &pid));
+	signal(SIGHUP, under_nohup ? SIG_IGN : on_hangup);
+	while (!child__ended(pid, NSEC_PER_SEC, ret_status))
+		if (hung_up)
+			hung_up = kill(pid, SIGTERM) != 0;
+	return NULL;
+}
+
 static struct brbe_err *run_perf(const struct hardware_opts *opts, struct strlist *command,
 				 const char *path, int *ret_status)
 {
-	pid_t pid;
-
 	add_option(command, "-o", path);
 	strlist__addf(command, "--");
 	for (char *const *word = opts->command; *word; word++)
 		strlist__addf(command, "%s", *word);
 	vec__push(&command->all, NULL);
-	TRY(child__start(command->all.items, &pid));
-	while (!child__ended(pid, NSEC_PER_SEC, ret_status))
-		continue;
-	return NULL;
+	return run_to_end(command->all.items, ret_status);
 }
 
 /* perf gives its own failures and the program's the same way, so the file has to tell. */

@@ -141,3 +141,85 @@ PY
 	refuses 2 "--spe-omit needs --emulate and --spe" record --emulate --spe-omit pbt -- ./counted
 	[ ! -e perf.data ]
 }
+
+# pmu NUMBER CPUS MIN_INTERVAL: adds a PMU to the sysfs tree in ./sys, as the driver would.
+pmu()
+{
+	local dir=sys/bus/event_source/devices/arm_spe_$1
+
+	mkdir -p "$dir"/{caps,format}
+	echo $((20 + $1)) >"$dir/type"
+	echo "$2" >"$dir/cpumask"
+	echo "$3" >"$dir/caps/min_interval"
+	echo config:0 >"$dir/format/ts_enable"
+	echo config:16 >"$dir/format/jitter"
+	echo config:32 >"$dir/format/branch_filter"
+}
+
+# echoing_perf VERSION: a perf in ./bin that only prints its arguments.
+echoing_perf()
+{
+	mkdir -p bin
+	printf '#!/bin/sh\n[ "$*" != --version ] || exec echo perf version %s\necho "$@"\n' "$1" >bin/perf
+	chmod +x bin/perf
+}
+
+on_sysfs()
+{
+	SYSFS_PATH=$PWD/sys PATH=$PWD/bin:$PATH run --separate-stderr perf-brbe record --spe "$@"
+}
+
+@test "on hardware, every PMU that has a CPU gets an event, in words that perf knows" {
+	pmu 0 0-3 256 && pmu 2 4-6 1024 && pmu 10 7 512 && pmu 3 "" 4096
+	rm sys/bus/event_source/devices/arm_spe_10/format/jitter
+	echoing_perf 6.12.1
+	on_sysfs -- prog -a
+	terms=branch_filter=1,ts_enable=1
+	events="-e arm_spe_0/$terms,jitter=1/u -e arm_spe_2/$terms,jitter=1/u -e arm_spe_10/$terms/u"
+	same "$status $output$stderr" "0 record $events -c 4096 -o perf.data -- prog -a"
+	# shellcheck disable=SC2086 # a list of words
+	SYSFS_PATH=$PWD/sys run perf stat -vv $events true
+	same "$(awk '$1 == "type" { type = $2 } $1 == "config" { print type, $2 }' <<<"$output" | sort -u)" \
+		$'20 0x100010001\n22 0x100010001\n30 0x100000001'
+}
+
+@test "on hardware, the period suits every PMU, and the levels are -j's" {
+	pmu 0 0-3 256 && pmu 1 4-7 1024
+	echoing_perf 6.12.1
+	on_sysfs -c 300 -j any,u,k -- prog
+	contains "$output" "/uk -c 1024 -o"
+	contains "$stderr" "-c 300 becomes 1024"
+	on_sysfs -c 10007 -j k -- prog
+	contains "$output" "/k -c 9984 -o"
+}
+
+@test "on hardware, a perf that would keep one PMU of two is named" {
+	pmu 0 0-3 256
+	echoing_perf 6.1.187
+	on_sysfs -- prog
+	same "$stderr" ""
+	pmu 1 4-7 256
+	on_sysfs -- prog
+	contains "$stderr" "perf 6.1.187 records on arm_spe_0 (CPUs 0-3) alone"
+}
+
+@test "without an SPE PMU, the error names what is missing" {
+	says()
+	{
+		on_sysfs -- prog
+		same "$status" 1 && contains "$stderr" "$1"
+	}
+	mkdir -p sys/bus/platform/{devices/serial,drivers} sys/devices/system/cpu/vulnerabilities
+	echo platform:serial >sys/bus/platform/devices/serial/modalias
+	says "the firmware describes no SPE"
+	mkdir sys/bus/platform/devices/spe
+	for alias in "platform:arm,spe-v1" "of:Nspe-pmuT(null)Carm,statistical-profiling-extension-v1"; do
+		echo "$alias" >sys/bus/platform/devices/spe/modalias
+		says "modprobe arm_spe_pmu"
+	done
+	mkdir sys/bus/platform/drivers/arm_spe_pmu
+	says "look at 'dmesg"
+	echo "Mitigation: PTI" >sys/devices/system/cpu/vulnerabilities/meltdown
+	says "boot with kpti=off"
+	[ ! -e perf.data ]
+}

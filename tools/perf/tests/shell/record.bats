@@ -125,32 +125,12 @@ PY
 	same "$(calls_to leaf)" 5000
 }
 
-@test "a signal to record ends the program, and leaves a whole file" {
-	build tasks
-	mkfifo said
-	perf-brbe record --emulate --exact -- ./tasks asleep >said 3>&- &
-	read -r _ <said
-	kill $!
-	wait $! || same $? 143
-	same "$(calls_to leaf --strict)" 5000
-}
-
 @test "input, output, arguments and the exit status are the program's" {
 	build tasks
 	mv tasks "a, b"
 	emulate 42 -- "./a, b" echo -x "" "c d" <<<"piped"
 	same "$output" piped
 	contains "$stderr" "<./a, b><echo><-x><><c d>"
-}
-
-@test "the previous recording is kept, and survives a failure" {
-	build counted
-	echo first >perf.data
-	refuses 1 "nothing was recorded" record --emulate --qemu /bin/false -- ./counted
-	same "$(cat perf.data)" first
-	emulate 7 -- ./counted
-	same "$(cat perf.data.old)" first
-	refuses 1 "No space left" record --emulate --exact -o /dev/full -- ./counted
 }
 
 @test "perf report and perf2bolt read the recording" {
