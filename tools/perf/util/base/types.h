@@ -32,7 +32,6 @@ typedef long long s64;
 #define __cleanup(fn) __attribute__((cleanup(fn)))
 #define __printf(f, a) __attribute__((format(printf, f, a)))
 #define __noinline __attribute__((noinline))
-#define __force_inline inline __attribute__((always_inline))
 #define __maybe_unused __attribute__((unused))
 
 /* Defines fn##p(), which lets the destructor fn serve in __cleanup(). */
