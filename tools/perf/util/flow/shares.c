@@ -16,7 +16,8 @@ void shares__init(struct shares *shares, const struct edges *edges, struct sessi
 	hash__for_each(const struct edge, edge, &edges->table) {
 		struct branch branch = edges__branch(edges, &session->objects, edge);
 
-		if (edge->key.open ||
+		/* Plain samples count where there are no branches at all. */
+		if ((edge->key.open && edges->nr_branches) ||
 		    !filter__takes_branch(&session->opts->filter, session->symbolizer, &branch))
 			continue;
 		shares->nr_records += edge->count;
