@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cmd/reading.h"
 #include "util/base/outfile.h"
-#include "util/base/path.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 #include "util/render/block-dot.h"
 #include "util/render/call-dot.h"
 #include "util/render/graphviz.h"
@@ -35,7 +34,6 @@ struct job {
 	struct edges edges;
 	struct routines routines;
 	const struct routine *routine; /* that --symbol names */
-	bool has_blocks;
 	struct call_graph calls;
 	struct sources sources;
 	struct graphviz layout;
@@ -69,41 +67,22 @@ static struct brbe_err *choose_format(const struct invocation *inv, const char *
 	return NULL;
 }
 
-static bool shows_paths(const struct recording *rec)
+static bool has_blocks(const struct job *job)
 {
-	vec__for_each(event, &rec->events.all)
-		if (event->nr_entries && !event__has_all_types(event))
-			return false;
-	return true;
-}
-
-/* The page takes any recording, and has blocks if they all show them. */
-static struct brbe_err *count_for_page(struct job *job)
-{
-	job->has_blocks = true;
-	vec__for_each(path, &job->reading.opts.inputs.all) {
-		struct input *input __cleanup(input__freep) = NULL;
-
-		TRY(input__open(job->reading.session, *path, &input));
-		TRY(recording__need_branches(input->rec));
-		job->has_blocks &= shows_paths(input->rec);
-		job->edges.details = job->has_blocks ? EDGE_RANGES : 0;
-		TRY(edges__count(&job->edges, input));
-	}
-	return NULL;
+	return job->edges.details & EDGE_RANGES;
 }
 
 static struct brbe_err *count(struct job *job)
 {
 	struct session *session = job->reading.session;
 
-	job->has_blocks = job->symbols.all.nr;
-	edges__init(&job->edges, job->has_blocks ? EDGE_RANGES : 0);
-	if (job->format == FORMAT_HTML && !job->has_blocks)
-		TRY(count_for_page(job));
+	edges__init(&job->edges, job->symbols.all.nr ? EDGE_RANGES : 0);
+	/* The page takes any recording, and has blocks if they all show them. */
+	if (job->format == FORMAT_HTML && !job->symbols.all.nr)
+		TRY(edges__try_ranges(&job->edges, session));
 	else
 		TRY(edges__count_all(&job->edges, session));
-	if (job->has_blocks)
+	if (has_blocks(job))
 		routines__init(&job->routines, &job->edges, session);
 	if (job->symbols.all.nr)
 		TRY(routines__find(&job->routines, job->symbols.all.items[0], &job->routine));
@@ -151,7 +130,7 @@ static struct brbe_err *write_graph(struct job *job, struct out *out)
 		if (job->routine)
 			TRY(cfg__init(&first, &job->routines, job->routine));
 		return page__write(&(struct page){ job->reading.session, &job->edges, &job->calls,
-						   job->has_blocks ? &job->routines : NULL,
+						   has_blocks(job) ? &job->routines : NULL,
 						   job->routine, &job->sources },
 				   out);
 	}
@@ -183,9 +162,7 @@ static struct brbe_err *run(struct invocation *inv)
 	job.max_nodes = job.symbols.all.nr && job.format != FORMAT_HTML ? DEFAULT_BLOCKS :
 									  DEFAULT_FUNCTIONS;
 	TRY(invocation__number(inv, OPT_NODES, "--nodes", 0, UINT32_MAX, &job.max_nodes));
-	vec__for_each(input, &job.reading.opts.inputs.all)
-		if (path__same_file(*input, path))
-			return brbe_err__usage("%s is an input; name another output", path);
+	TRY(reading__check_output(&job.reading, path));
 	TRY(outfile__open(path, &file));
 	TRY(count(&job));
 	TRY(write_graph(&job, file->out));

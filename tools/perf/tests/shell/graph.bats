@@ -118,7 +118,9 @@ PY
 	cp "$CALC" perf.data
 	refuses 2 "name the output with -o" graph
 	refuses 2 "ends in none of .dot, .svg and .html" graph -o out.png
-	refuses 2 "is an input" graph -o perf.data --format dot
+	refuses 2 "is the recording itself" graph -o perf.data --format dot
+	cp "$BATS_FILE_TMPDIR/calc" .
+	refuses 2 "is the binary itself" graph --binary calc -o calc --format dot
 	refuses 1 "no recorded branch touches a function named 'absent'" graph -o out.svg --symbol absent
 	refuses 1 "nothing to draw" graph -o out.svg --pid 0
 	mkdir bin
