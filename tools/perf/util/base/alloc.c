@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define HUGE_PAGE (2UL << 20)
+#define CACHE_LINE 64
 
 static void *checked(void *p)
 {
@@ -61,9 +62,10 @@ char *xasprintf(const char *fmt, ...)
 
 void *xcalloc_huge(size_t size)
 {
-	size_t whole = ALIGN_UP(size, HUGE_PAGE);
-	void *p = checked(aligned_alloc(HUGE_PAGE, whole));
+	size_t unit = size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE, whole = ALIGN_UP(size, unit);
+	void *p = checked(aligned_alloc(unit, whole));
 
-	madvise(p, whole, MADV_HUGEPAGE);
+	if (unit == HUGE_PAGE)
+		madvise(p, whole, MADV_HUGEPAGE);
 	return memset(p, 0, size);
 }

@@ -22,7 +22,7 @@ char *xstrdup(const char *s) __allocates;
 char *xstrndup(const char *s, size_t len) __allocates;
 char *xasprintf(const char *fmt, ...) __printf(1, 2) __allocates;
 char *xvasprintf(const char *fmt, va_list args) __printf(1, 0) __allocates;
-/* Zeroed memory on huge pages where the kernel offers them. Release it with free(). */
+/* Zeroed and aligned to a cache line; if it is large, on huge pages. Release it with free(). */
 void *xcalloc_huge(size_t size) __allocates;
 
 static inline void freep(void *owner)

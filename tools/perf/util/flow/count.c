@@ -6,23 +6,31 @@
 
 #include "util/base/threads.h"
 #include "util/flow/exposure.h"
+#include "util/flow/relocate.h"
 #include "util/flow/tally.h"
 
 /* All threads' tallies together; each may have 4 MB whatever their number. */
 #define TALLY_BUDGET (32ULL << 20)
-#define TALLY_BITS_FLOOR 16
+#define TALLY_BITS_FLOOR 16 /* holds any one sample */
+#define BUSY_SPACES 16
+#define BUSY_SAMPLES 2048
 
 /* What the entries of a sample have in common. */
 struct context {
 	struct {
 		const struct space *space;
 		struct origin origin;
+		u32 weighted; /* keeps such samples apart from those without cycles */
+		u16 single;
+		u16 relocated; /* the space is the relocator's */
 	} key;
+	u64 number;
 };
 
 /* How one event's samples are weighed. */
 struct weighing {
 	bool entries, points; /* which of them count */
+	bool tails;	      /* the run from the newest entry to the ip counts */
 	bool by_sample, by_entry;
 	struct exposure exposure;
 };
@@ -42,6 +50,13 @@ struct worker {
 	struct job *job;
 	struct tally tally;
 	struct hash contexts;
+	struct context *latest; /* or NULL */
+	struct relocator relocator;
+	struct traffic {
+		const struct space *space;
+		u64 samples_left; /* before it counts as busy */
+	} recent[BUSY_SPACES];
+	struct brbe_entry *room; /* for one sample's entries, if they have to change */
 	u64 nr_samples;
 };
 
@@ -75,6 +90,7 @@ static void add_slot(struct job *job, const struct context *context, const struc
 	struct edge_label label = { .origin = context->key.origin };
 	struct edges *edges = job->edges;
 	struct edge_key key;
+	u64 count = tally_slot__count(slot);
 	struct edge *edge;
 
 	if (edges->details & EDGE_ADDRESSES) {
@@ -91,17 +107,21 @@ static void add_slot(struct job *job, const struct context *context, const struc
 		.open = !!(slot->tag & TALLY_OPEN),
 		.kind = input__decode(job->input, &entry),
 	};
+	/* That would look like a point. */
+	if (key.open && slot->start && key.start == EDGE_NO_START)
+		return;
+	key.kind.single = context->key.single;
 	edge = hash__get(&edges->table, &key);
-	edge->count += slot->count;
-	edge->cycles += slot->cycles;
-	edge->mispredicted += slot->mispredicted;
+	edge->count += count;
+	edge->cycles += tally_slot__cycles(slot);
+	edge->mispredicted += tally_slot__mispredicted(slot);
 	if (slot->weight) {
 		edge->pending += slot->weight;
-		job->pending_count += slot->count;
+		job->pending_count += count;
 	} else {
-		edge->weight += slot->count * WEIGHT_ONE;
+		edge->weight += count * WEIGHT_ONE;
 	}
-	edges->nr_branches += key.open ? 0 : slot->count;
+	edges->nr_branches += key.open ? 0 : count;
 }
 
 static void flush(struct worker *worker)
@@ -109,17 +129,22 @@ static void flush(struct worker *worker)
 	struct tally *tally = &worker->tally;
 	struct job *job = worker->job;
 
+	hash__for_each(struct context, context, &worker->contexts)
+		if (context->key.relocated)
+			context->key.space = worker->relocator.common;
 	pthread_mutex_lock(&job->lock);
 	for (size_t i = 0; i < tally->nr_used; i++) {
 		const struct tally_slot *slot = &tally->slots[tally->used[i]];
 
 		if (slot->from | slot->to)
-			add_slot(job,
-				 hash__at(&worker->contexts, slot->tag >> TALLY_CONTEXT_SHIFT >> 1),
+			add_slot(job, hash__at(&worker->contexts, slot->tag >> TALLY_CONTEXT_SHIFT),
 				 slot);
 	}
 	pthread_mutex_unlock(&job->lock);
 	hash__exit(&worker->contexts);
+	worker->latest = NULL;
+	relocator__exit(&worker->relocator);
+	relocator__init(&worker->relocator);
 }
 
 static void make_room(struct worker *worker)
@@ -135,8 +160,24 @@ static void make_room(struct worker *worker)
 	}
 }
 
-/* The lowest bit keeps weighted samples apart from those without cycles. */
-static u64 context_of(struct worker *worker, const struct sample *sample, bool weighted)
+/*
+ * Relocating a sample costs about as much as one new slot. So a space gets slots of its own, and
+ * is no longer relocated, once it has had more samples than it is likely to need slots.
+ */
+static bool is_busy(struct worker *worker, const struct space *space)
+{
+	struct traffic *traffic = &worker->recent[hash__mix(1, (uintptr_t)space) % BUSY_SPACES];
+
+	if (traffic->space != space)
+		*traffic = (struct traffic){ space, BUSY_SAMPLES + worker->tally.nr_used };
+	if (!traffic->samples_left)
+		return true;
+	traffic->samples_left--;
+	return false;
+}
+
+/* The number of the sample's context. Its addresses may change to suit that. */
+static u64 enter_context(struct worker *worker, struct sample *sample, bool weighted)
 {
 	const struct machine *machine = worker->job->input->machine;
 	unsigned int details = worker->job->edges->details;
@@ -148,41 +189,92 @@ static u64 context_of(struct worker *worker, const struct sample *sample, bool w
 			.comm = details & EDGE_COMM ? machine__comm(machine, sample) : NULL,
 			.event = details & EDGE_EVENT ? sample->event->name : NULL,
 		},
+		.weighted = weighted,
+		.single = event__is_single(sample->event),
 	} };
 
-	return hash__index(&worker->contexts, hash__get(&worker->contexts, &context.key)) << 1 |
-	       weighted;
+	if (!(details & EDGE_ADDRESSES) && !is_busy(worker, context.key.space) &&
+	    relocator__move(&worker->relocator, context.key.space, sample, worker->room)) {
+		context.key.space = NULL;
+		context.key.relocated = true;
+	}
+	if (!worker->latest || memcmp(&worker->latest->key, &context.key, sizeof(context.key))) {
+		size_t known = worker->contexts.nr;
+
+		worker->latest = hash__get(&worker->contexts, &context.key);
+		if (worker->contexts.nr > known)
+			worker->latest->number = known;
+	}
+	return worker->latest->number;
 }
 
-static void add_sample(struct worker *worker, const struct sample *sample)
+/* AMD's LBR also records branches that ran ahead and were taken back. */
+static bool is_wrong_path(struct brbe_entry entry)
+{
+	return (entry.flags >> BRANCH_SPEC_SHIFT & 3) == BRANCH_SPEC_WRONG_PATH;
+}
+
+static void drop_wrong_paths(struct sample *sample, struct brbe_entry *room)
+{
+	u64 nr = 0;
+
+	while (nr < sample->nr_entries && !is_wrong_path(sample__entry(sample, nr)))
+		nr++;
+	if (nr == sample->nr_entries)
+		return;
+	nr = 0;
+	for (u64 i = 0; i < sample->nr_entries; i++) {
+		room[nr] = sample__entry(sample, i);
+		nr += !is_wrong_path(room[nr]);
+	}
+	sample->entries = (const u8 *)room;
+	sample->nr_entries = nr;
+}
+
+static void add_entries(struct worker *worker, const struct weighing *weighing,
+			struct sample *sample)
+{
+	struct tally_terms terms = { .ranges = worker->job->edges->details & EDGE_RANGES,
+				     .resumes = worker->job->input->rec->arch == CPU_ARCH_ARM64 };
+	float weights[EXPOSURE_DEPTH_MAX];
+
+	if (weighing->by_entry) {
+		exposure__weigh(&weighing->exposure, sample, TALLY_WEIGHT_ONE, weights);
+		terms.weights = weights;
+	} else if (weighing->by_sample) {
+		terms.weight = tally__weight(sample);
+	}
+	if (terms.ranges && worker->job->input->rec->arch == CPU_ARCH_X86)
+		drop_wrong_paths(sample, worker->room);
+	terms.context = enter_context(worker, sample, terms.weights || terms.weight);
+	terms.start = event__is_single(sample->event) ? sample->addr : 0;
+	tally__add(&worker->tally, sample, &terms);
+	if (weighing->tails && sample->nr_entries && sample__entry(sample, 0).to)
+		tally__add_open(&worker->tally, sample->ip, sample__entry(sample, 0).to,
+				terms.context);
+}
+
+static void add_sample(struct worker *worker, struct sample *sample)
 {
 	const struct job *job = worker->job;
 	const struct input *input = job->input;
-	bool ranges = job->edges->details & EDGE_RANGES;
 	const struct weighing *weighing =
 		&job->weighings[sample->event - input->rec->events.all.items];
-	u64 weights[EXPOSURE_DEPTH_MAX], context;
+	u64 context;
 
 	if (!filter__takes_sample(&input->session->opts->filter, input->machine, sample))
 		return;
 	worker->nr_samples++;
 	if (!(sample->nr_entries ? weighing->entries : weighing->points))
 		return;
-	if (!tally__has_room(&worker->tally, sample))
+	while (!tally__has_room(&worker->tally, sample))
 		make_room(worker);
-	if (!sample->nr_entries) {
-		tally__add_open(&worker->tally, sample->ip, 0, context_of(worker, sample, false));
+	if (sample->nr_entries) {
+		add_entries(worker, weighing, sample);
 		return;
 	}
-	if (weighing->by_entry)
-		exposure__weigh(&weighing->exposure, sample, TALLY_WEIGHT_ONE, weights);
-	else
-		weights[0] = weighing->by_sample ? tally__weight(sample) : 0;
-	context = context_of(worker, sample, weights[0]);
-	tally__add(&worker->tally, sample, context, weights, weighing->by_entry, ranges,
-		   ranges && event__is_single(sample->event) ? sample->addr : 0);
-	if (ranges && event__is_exact(sample->event))
-		tally__add_open(&worker->tally, sample->ip, sample__entry(sample, 0).to, context);
+	context = enter_context(worker, sample, false);
+	tally__add_open(&worker->tally, sample->ip, 0, context);
 }
 
 static void *work(void *arg)
@@ -194,6 +286,8 @@ static void *work(void *arg)
 	struct brbe_err *err = NULL;
 	struct sample sample;
 
+	worker.room = xreallocarray(NULL, SAMPLE_ENTRIES_MAX, sizeof(*worker.room));
+	relocator__init(&worker.relocator);
 	tally__init(&worker.tally, TALLY_BITS_MIN);
 	for (size_t i; !err && (i = job->next_chunk++) < rec->chunks.nr;) {
 		records.pos = rec->chunks.items[i].start;
@@ -205,6 +299,8 @@ static void *work(void *arg)
 	records__exit(&records);
 	flush(&worker);
 	tally__exit(&worker.tally);
+	relocator__exit(&worker.relocator);
+	free(worker.room);
 
 	pthread_mutex_lock(&job->lock);
 	job->edges->nr_samples += worker.nr_samples;
@@ -233,6 +329,30 @@ static void scale_weights(struct edges *edges, u64 count)
 	}
 }
 
+bool event__has_points(const struct event *event)
+{
+	if (event__has_branches(event) || event__is_single(event))
+		return false;
+	if (event->attr.type == PERF_TYPE_SOFTWARE)
+		return event->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
+		       event->attr.config == PERF_COUNT_SW_TASK_CLOCK;
+	return event__is_biased(event) || event__is_named(event, "ref-cycles") ||
+	       (event->attr.type == PERF_TYPE_HARDWARE &&
+		(u32)event->attr.config == PERF_COUNT_HW_REF_CPU_CYCLES);
+}
+
+static void weighing__init(struct weighing *weighing, const struct recording *rec,
+			   const struct event *event, unsigned int details)
+{
+	weighing->entries =
+		!(details & (event__has_all_types(event) ? EDGE_PATHLESS : EDGE_RANGES));
+	weighing->points = (details & EDGE_POINTS) && event__has_points(event);
+	weighing->tails =
+		(details & EDGE_RANGES) && event__is_exact(event) && !event__is_single(event);
+	weighing->by_sample = event__is_biased(event);
+	weighing->by_entry = exposure__init(&weighing->exposure, rec, event);
+}
+
 struct brbe_err *edges__count(struct edges *edges, struct input *input)
 {
 	const struct recording *rec = input->rec;
@@ -248,17 +368,8 @@ struct brbe_err *edges__count(struct edges *edges, struct input *input)
 		return NULL;
 	while (jobs * sizeof(struct tally_slot) << (job.max_bits + 1) <= TALLY_BUDGET)
 		job.max_bits++;
-	for (size_t i = 0; i < rec->events.all.nr; i++) {
-		const struct event *event = &rec->events.all.items[i];
-
-		weighings[i].entries = event__has_all_types(event) ?
-					       !(edges->details & EDGE_PATHLESS) :
-					       !(edges->details & EDGE_RANGES);
-		weighings[i].points = (edges->details & EDGE_POINTS) &&
-				      (!event__has_branches(event) || event__is_single(event));
-		weighings[i].by_sample = event__is_biased(event);
-		weighings[i].by_entry = exposure__init(&weighings[i].exposure, rec, event);
-	}
+	for (size_t i = 0; i < rec->events.all.nr; i++)
+		weighing__init(&weighings[i], rec, &rec->events.all.items[i], edges->details);
 	threads__run(jobs, work, &job);
 	scale_weights(edges, job.pending_count);
 	return brbe_err__prefix(job.err, rec->name);

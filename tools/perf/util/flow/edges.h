@@ -16,7 +16,7 @@ enum edge_detail {
 	EDGE_RANGES = 1 << 5,
 	/* Only the events with branch stacks that EDGE_RANGES leaves out. */
 	EDGE_PATHLESS = 1 << 6,
-	/* A sample that is of no branch counts as an open edge from its ip, without a start. */
+	/* Each sample of an event__has_points() is an open edge from its ip, without a start. */
 	EDGE_POINTS = 1 << 7,
 };
 

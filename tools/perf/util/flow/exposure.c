@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/exposure.h"
 
+#define INSN_SHIFT 2
 #define DEPTH_MIN 8
 /* These two bear on the noise only. With haste, little is left for the last records. */
 #define USUAL_BLOCK 8
@@ -8,10 +9,15 @@
 #define SHORTEST_BLOCK 2
 #define LONGEST_BLOCK 4096
 
-#define LANES 4
+#define LANES 8
+#define GROUP 4 /* vectors that are worked on side by side */
 typedef float lanes
 	__attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
-typedef s32 lane_masks __attribute__((vector_size(LANES * sizeof(s32))));
+typedef s32 whole_lanes
+	__attribute__((vector_size(LANES * sizeof(s32)), aligned(sizeof(s32)), may_alias));
+
+/* A macro, as the baseline x86 cannot pass such a vector to a function. */
+#define not_negative(values) ((lanes)((whole_lanes)(values) & ~((whole_lanes)(values) >> 31)))
 
 static bool counts_instructions(const struct event *event)
 {
@@ -34,41 +40,88 @@ bool exposure__init(struct exposure *exposure, const struct recording *rec,
 	return true;
 }
 
-/* In instructions, both ends included. */
-static float block_length(u64 first, u64 last, float unknown)
+/* From the first instruction to the last. If that is not known, as for so many instructions. */
+static inline s32 block_bytes(u64 first, u64 last, s32 otherwise)
 {
-	u64 nr = (last - first) / ARM64_INSN_SIZE;
-
-	return first && nr < LONGEST_BLOCK ? (float)(s32)(nr + 1) : unknown;
+	if (likely(first) && likely(last - first < LONGEST_BLOCK << INSN_SHIFT))
+		return (s32)(last - first);
+	return (otherwise - 1) << INSN_SHIFT;
 }
 
-static lanes not_negative(lanes values)
+/* Weighs the entries from first on, GROUP * LANES of them. */
+static __always_inline void weigh_group(const float *rates, const float *blocks, size_t first,
+					float spent, float scale, float *ret)
 {
-	return (lanes)((lane_masks)values & (values > 0));
+	lanes left[GROUP];
+	size_t later = 0;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++)
+		left[i] = (lanes){} + 1;
+	/* Each lane goes from its own entry towards the newest, and then meets zeros. */
+#pragma GCC unroll 4
+	for (size_t done = 0; done < GROUP; done++) {
+		for (; later < first + (done + 1) * LANES - 1; later++) {
+#pragma GCC unroll 4
+			for (size_t i = done; i < GROUP; i++)
+				left[i] *= not_negative(
+					1 - *(const lanes *)(blocks + first + i * LANES - later) *
+						    rates[later]);
+		}
+	}
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++) {
+		lanes rate = *(const lanes *)&rates[first + i * LANES];
+		lanes now = not_negative(1 - spent * rate);
+
+		*(lanes *)&ret[first + i * LANES] =
+			left[i] * (now - not_negative(now - rate)) * scale;
+	}
 }
 
-void exposure__weigh(const struct exposure *exposure, const struct sample *sample, u64 one,
-		     u64 *ret)
+static __always_inline void weigh(const struct exposure *exposure, const struct sample *sample,
+				  u64 one, float *ret)
 {
 	const size_t nr = MIN(sample->nr_entries, exposure->depth);
+	const size_t whole = ALIGN_UP(nr, GROUP * LANES);
 	const float scale = (float)(one * exposure->depth);
-	float padded[EXPOSURE_DEPTH_MAX + 2 * LANES] = {}, *blocks = padded + LANES, spent;
+	float padded[LANES + EXPOSURE_DEPTH_MAX], *blocks = padded + LANES, spent;
+	s32 bytes[EXPOSURE_DEPTH_MAX];
+	const struct sample local = *sample;
 
 	/* blocks[i] follows entry i. The newest has run up to the sampled instruction only. */
-	spent = block_length(sample__entry(sample, 0).to, sample->ip, 1) - 1;
+	spent = (float)(block_bytes(sample__entry(&local, 0).to, local.ip, 1) >> INSN_SHIFT);
+	*(lanes *)padded = (lanes){};
+	bytes[0] = -1;
+#pragma GCC unroll 4
 	for (size_t i = 1; i < nr; i++)
-		blocks[i] = block_length(sample__entry(sample, i).to,
-					 sample__entry(sample, i - 1).from, USUAL_BLOCK);
-	for (size_t i = 0; i < nr; i += LANES) {
-		lanes left = { 1, 1, 1, 1 }, rate = *(const lanes *)&exposure->rates[i], now;
+		bytes[i] = block_bytes(sample__entry(&local, i).to,
+				       sample__entry(&local, i - 1).from, USUAL_BLOCK);
+	for (size_t i = nr; i < whole; i++)
+		bytes[i] = 0;
+	for (size_t i = 0; i < whole; i += LANES)
+		*(lanes *)&blocks[i] = __builtin_convertvector(
+			(*(whole_lanes *)&bytes[i] >> INSN_SHIFT) + 1, lanes);
+	for (size_t first = 0; first < whole; first += GROUP * LANES)
+		weigh_group(exposure->rates, blocks, first, spent, scale, ret);
+}
 
-		/* Each lane goes from its own entry towards the newest, and then meets zeros. */
-		for (size_t later = 0; later < i + LANES - 1; later++)
-			left *= not_negative(1 - *(const lanes *)(blocks + i - later) *
-							 exposure->rates[later]);
-		now = not_negative(1 - spent * rate);
-		now = left * (now - not_negative(now - rate)) * scale;
-		for (size_t lane = 0; lane < LANES; lane++)
-			ret[i + lane] = (s64)now[lane] + 1;
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void
+weigh_wide(const struct exposure *exposure, const struct sample *sample, u64 one, float *ret)
+{
+	weigh(exposure, sample, one, ret);
+}
+#endif
+
+void exposure__weigh(const struct exposure *exposure, const struct sample *sample, u64 one,
+		     float *ret)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_supports("avx2")) {
+		weigh_wide(exposure, sample, one, ret);
+		return;
 	}
+#endif
+	weigh(exposure, sample, one, ret);
 }

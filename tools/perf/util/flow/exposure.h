@@ -25,8 +25,8 @@ struct exposure {
 /* False if the event's samples cannot be weighed in this way. */
 bool exposure__init(struct exposure *exposure, const struct recording *rec,
 		    const struct event *event);
-/* A weight for each entry, near one / (the mean block) and never 0. ret has EXPOSURE_DEPTH_MAX. */
+/* A weight for each entry, near one / (the mean block). ret has EXPOSURE_DEPTH_MAX. */
 void exposure__weigh(const struct exposure *exposure, const struct sample *sample, u64 one,
-		     u64 *ret);
+		     float *ret);
 
 #endif

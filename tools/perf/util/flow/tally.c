@@ -2,6 +2,10 @@
 #include "util/flow/tally.h"
 
 #define TAG_USED BIT(0)
+#define COUNT_ONE BIT(32)
+#define CYCLES_MASK ((u64)BRANCH_CYCLES_MAX << BRANCH_CYCLES_SHIFT)
+/* This many slots are fetched from memory before the first is needed. */
+#define BATCH 64
 
 void tally__init(struct tally *tally, unsigned int bits)
 {
@@ -22,6 +26,7 @@ void tally__clear(struct tally *tally)
 {
 	while (tally->nr_used)
 		tally->slots[tally->used[--tally->nr_used]] = (struct tally_slot){};
+	tally->nr_entries = 0;
 }
 
 u64 tally__weight(const struct sample *sample)
@@ -39,86 +44,122 @@ u64 tally__weight(const struct sample *sample)
 
 static inline bool holds(const struct tally_slot *slot, u64 from, u64 to, u64 start, u64 tag)
 {
-	return !((slot->from ^ from) | (slot->to ^ to) | (slot->start ^ start) | (slot->tag ^ tag));
+	return likely(slot->from == from) && likely(slot->to == to) && likely(slot->tag == tag) &&
+	       likely(slot->start == start);
 }
 
-static __noinline struct tally_slot *probe(struct tally *tally, u64 at, u64 from, u64 to, u64 start,
-					   u64 tag)
+/* Of two keys with one home, the commoner gets it. The other is still found from there. */
+static __noinline struct tally_slot *probe(struct tally *tally, struct tally_slot *home, u64 from,
+					   u64 to, u64 start, u64 tag)
 {
-	for (;; at = (at + 1) & (BIT(tally->bits) - 1)) {
-		struct tally_slot *slot = &tally->slots[at];
+	struct tally_slot *slot = home, guest;
 
-		if (!slot->tag) {
-			*slot = (struct tally_slot){
-				.from = from, .to = to, .start = start, .tag = tag
-			};
-			tally->used[tally->nr_used++] = at;
-		}
-		if (holds(slot, from, to, start, tag))
-			return slot;
+	while (slot->tag && !holds(slot, from, to, start, tag))
+		slot = &tally->slots[(slot - tally->slots + 1) & (BIT(tally->bits) - 1)];
+	if (!slot->tag) {
+		*slot = (struct tally_slot){ .from = from, .to = to, .start = start, .tag = tag };
+		tally->used[tally->nr_used++] = slot - tally->slots;
 	}
+	if (slot->counts / 2 <= home->counts)
+		return slot;
+	guest = *slot;
+	*slot = *home;
+	*home = guest;
+	return home;
 }
 
 /* The three addresses differ in their low bits, so each is turned to a place of its own. */
-static inline u64 home(u64 from, u64 to, u64 start, u64 salt, unsigned int shift)
+static inline struct tally_slot *home_of(const struct tally *tally, u64 from, u64 to, u64 start,
+					 u64 salt)
 {
-	return ((from ^ (to << 21 | to >> 43) ^ (start << 42 | start >> 22) ^ salt) *
-		0x9e3779b97f4a7c15ULL) >>
-	       shift;
+	u64 mixed = (from ^ (to << 21 | to >> 43) ^ (start << 42 | start >> 22) ^ salt) *
+		    0x9e3779b97f4a7c15ULL;
+
+	return &tally->slots[mixed >> (64 - tally->bits)];
 }
 
-static __noinline u64 start_after_half(u64 from, u64 flags)
+static __noinline u64 start_after_half(u64 from, u64 flags, bool resumes)
 {
 	enum branch_type type = branch_flags__type(flags);
 
 	if (!from)
 		return 0;
-	return (type == BRANCH_UNKNOWN || branch_type__is_exception(type) ? from : 0) |
-	       TALLY_NO_TARGET;
+	resumes &= type == BRANCH_UNKNOWN || branch_type__is_exception(type);
+	return (resumes ? from : 0) | TALLY_NO_TARGET;
 }
 
-static inline __attribute__((always_inline)) void
-add_entries(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
-	    u64 index_mask, bool ranges, u64 start)
+static inline u64 start_after(struct brbe_entry older, bool resumes)
 {
-	const u64 base = context << TALLY_CONTEXT_SHIFT | TAG_USED, salt = hash__mix(1, context);
-	const unsigned int shift = 64 - tally->bits;
-	struct tally_slot *const slots = tally->slots;
-	const struct sample local = *sample;
+	return likely(older.to) ? older.to : start_after_half(older.from, older.flags, resumes);
+}
 
-	for (u64 i = local.nr_entries; i--;) {
-		struct brbe_entry entry = sample__entry(&local, i);
+/* Counts the entries of part. With ranges, start is that of the oldest. */
+static __always_inline void add_batch(struct tally *tally, const struct sample part,
+				      const struct tally_terms terms, bool each, bool ranges)
+{
+	const u64 base = terms.context << TALLY_CONTEXT_SHIFT | TAG_USED;
+	const u64 salt = hash__mix(1, terms.context);
+	const struct tally table = *tally;
+	struct tally_slot *homes[BATCH];
+	u64 starts[BATCH], start = ranges ? terms.start : 0;
+
+#pragma GCC unroll 2
+	for (u64 i = part.nr_entries; i--;) {
+		struct brbe_entry entry = sample__entry(&part, i);
+
+		homes[i] = home_of(&table, entry.from, entry.to, start, salt);
+		__builtin_prefetch(homes[i], 1);
+		if (ranges) {
+			starts[i] = start;
+			start = start_after(entry, terms.resumes);
+		}
+	}
+#pragma GCC unroll 2
+	for (u64 i = 0; i < part.nr_entries; i++) {
+		struct brbe_entry entry = sample__entry(&part, i);
 		u64 tag = base | (entry.flags & TALLY_KIND_MASK);
-		u64 at = home(entry.from, entry.to, start, salt, shift);
-		struct tally_slot *slot = &slots[at];
+		struct tally_slot *slot = homes[i];
 
-		/* The next sample is on its way while this one is counted. */
-		__builtin_prefetch(local.entries + (local.nr_entries + i + 4) * BRANCH_ENTRY_SIZE);
-		if (unlikely(!holds(slot, entry.from, entry.to, start, tag)))
-			slot = probe(tally, at, entry.from, entry.to, start, tag);
-		slot->count++;
-		slot->weight += weights[i & index_mask];
-		slot->cycles += branch_flags__cycles(entry.flags);
-		slot->mispredicted += entry.flags & BRANCH_FLAG_MISPRED;
-		if (ranges)
-			start = likely(entry.to) ? entry.to :
-						   start_after_half(entry.from, entry.flags);
+		start = ranges ? starts[i] : 0;
+		/* Later samples are on their way while this one is counted. */
+		__builtin_prefetch(part.entries + i * BRANCH_ENTRY_SIZE + READ_AHEAD);
+		if (unlikely(!holds(slot, entry.from, entry.to, ranges ? start : slot->start, tag)))
+			slot = probe(tally, slot, entry.from, entry.to, start, tag);
+		slot->weight += each ? (u64)(s64)terms.weights[i] + 1 : terms.weight;
+		slot->counts += COUNT_ONE + (entry.flags & BRANCH_FLAG_MISPRED);
+		slot->cycles += entry.flags & CYCLES_MASK;
 	}
 }
 
-void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
-		bool each, bool ranges, u64 start)
+void tally__add(struct tally *tally, const struct sample *sample, const struct tally_terms *terms)
 {
-	if (ranges)
-		add_entries(tally, sample, context, weights, -(u64)each, true, start);
-	else
-		add_entries(tally, sample, context, weights, -(u64)each, false, 0);
+	struct tally_terms local = *terms;
+	struct sample part = *sample;
+
+	tally->nr_entries += sample->nr_entries;
+	for (u64 left = sample->nr_entries; left; left -= part.nr_entries) {
+		part.nr_entries = MIN(left, BATCH);
+		local.start = left > BATCH ?
+				      start_after(sample__entry(&part, BATCH), local.resumes) :
+				      terms->start;
+		if (local.weights && local.ranges)
+			add_batch(tally, part, local, true, true);
+		else if (local.weights)
+			add_batch(tally, part, local, true, false);
+		else if (local.ranges)
+			add_batch(tally, part, local, false, true);
+		else
+			add_batch(tally, part, local, false, false);
+		part.entries += part.nr_entries * BRANCH_ENTRY_SIZE;
+		local.weights = local.weights ? local.weights + part.nr_entries : NULL;
+	}
 }
 
 void tally__add_open(struct tally *tally, u64 ip, u64 start, u64 context)
 {
-	u64 at = home(ip, 0, start, hash__mix(1, context), 64 - tally->bits);
+	struct tally_slot *home = home_of(tally, ip, 0, start, hash__mix(1, context));
 
-	probe(tally, at, ip, 0, start, context << TALLY_CONTEXT_SHIFT | TAG_USED | TALLY_OPEN)
-		->count++;
+	tally->nr_entries++;
+	probe(tally, home, ip, 0, start, context << TALLY_CONTEXT_SHIFT | TAG_USED | TALLY_OPEN)
+		->counts += COUNT_ONE;
 }

@@ -10,29 +10,45 @@
 
 #include "util/perfdata/sample.h"
 
-#define TALLY_OPEN BIT(1)	 /* in a tag: a range with no branch at its end */
-#define TALLY_WEIGHT_ONE BIT(28) /* leaves room for 2^36 entries in one slot */
+#define TALLY_OPEN BIT(1) /* in a tag: a range with no branch at its end */
 #define TALLY_KIND_MASK (BRANCH_KIND_MASK | BRANCH_FLAG_NOT_TAKEN)
 #define TALLY_CONTEXT_SHIFT 34
 /* In a start: the older entry has no target. If it is an exception, the rest is its source. */
 #define TALLY_NO_TARGET 1ULL
+
+/* A weight is at most 32 of these, so this many entries overflow none of a slot's sums. */
+#define TALLY_WEIGHT_ONE BIT(28)
+#define TALLY_ENTRIES_MAX BIT(30)
 
 /* One cache line. */
 struct tally_slot {
 	u64 from, to;
 	u64 start; /* the older entry's target, or 0 */
 	u64 tag;   /* the context, and the kind bits of the flags; 0 if the slot is free */
-	u64 count, weight, cycles, mispredicted;
-};
+	u64 weight;
+	u64 counts; /* entries in the upper half, mispredicted ones in the lower */
+	u64 cycles; /* shifted as in an entry's flags */
+} __attribute__((aligned(64)));
 
 struct tally {
 	struct tally_slot *slots;
 	unsigned int bits; /* there are 2^bits slots */
-	u32 *used;	   /* slot numbers, in the order of first use */
+	u32 *used;	   /* slot numbers */
 	size_t nr_used;
+	u64 nr_entries;
 };
 
-#define TALLY_BITS_MIN 14 /* holds any one sample */
+/* How the entries of one sample are counted. */
+struct tally_terms {
+	u64 context;	      /* a number of the caller's */
+	const float *weights; /* one for each entry, which counts 1 more; or NULL */
+	u64 weight;	      /* for each entry, if there are no weights */
+	bool ranges;	      /* entries are told apart by start too */
+	bool resumes;	      /* a start may be an exception's source, as addresses are even */
+	u64 start;	      /* of the oldest entry */
+};
+
+#define TALLY_BITS_MIN 8
 
 void tally__init(struct tally *tally, unsigned int bits);
 void tally__exit(struct tally *tally);
@@ -41,18 +57,29 @@ void tally__clear(struct tally *tally);
 /* A quarter full at most: a second probe costs a mispredicted branch. */
 static inline bool tally__has_room(const struct tally *tally, const struct sample *sample)
 {
-	return tally->nr_used + sample->nr_entries < BIT(tally->bits) / 4;
+	return tally->nr_used + sample->nr_entries < BIT(tally->bits) / 4 &&
+	       tally->nr_entries + sample->nr_entries < TALLY_ENTRIES_MAX;
 }
 
 /* 1 / (the mean cycles of the sample's entries), in fixed point. 0 if none has cycles. */
 u64 tally__weight(const struct sample *sample);
-/*
- * The context is a number of the caller's. There is a weight for each entry, or one for all.
- * With ranges, entries are told apart by start too, and start is the oldest one's.
- */
-void tally__add(struct tally *tally, const struct sample *sample, u64 context, const u64 *weights,
-		bool each, bool ranges, u64 start);
+void tally__add(struct tally *tally, const struct sample *sample, const struct tally_terms *terms);
 /* Counts a range that ends at no branch. start may be 0. */
 void tally__add_open(struct tally *tally, u64 ip, u64 start, u64 context);
+
+static inline u64 tally_slot__count(const struct tally_slot *slot)
+{
+	return slot->counts >> 32;
+}
+
+static inline u64 tally_slot__mispredicted(const struct tally_slot *slot)
+{
+	return (u32)slot->counts;
+}
+
+static inline u64 tally_slot__cycles(const struct tally_slot *slot)
+{
+	return slot->cycles >> BRANCH_CYCLES_SHIFT;
+}
 
 #endif

@@ -93,17 +93,28 @@ const struct space *space__map(const struct space *space, struct arena *arena, u
 		    join(copy(arena, &after), part_above(arena, space, end)));
 }
 
-struct mapping space__find(const struct space *space, u64 addr)
+struct mapping space__find_range(const struct space *space, u64 addr, u64 *ret_first, u64 *ret_last)
 {
 	struct mapping found = {};
 
+	*ret_first = 0;
+	*ret_last = U64_MAX;
 	while (space) {
 		if (space->start <= addr) {
 			found = space->mapping;
+			*ret_first = space->start;
 			space = space->above;
 		} else {
+			*ret_last = space->start - 1;
 			space = space->below;
 		}
 	}
 	return found;
+}
+
+struct mapping space__find(const struct space *space, u64 addr)
+{
+	u64 first, last;
+
+	return space__find_range(space, addr, &first, &last);
 }

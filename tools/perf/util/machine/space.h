@@ -22,5 +22,8 @@ const struct space *space__map(const struct space *space, struct arena *arena, u
 			       struct mapping mapping);
 /* The object is NULL where nothing is mapped. */
 struct mapping space__find(const struct space *space, u64 addr);
+/* Also gives the first and the last address of the mapping, or of the gap. */
+struct mapping space__find_range(const struct space *space, u64 addr, u64 *ret_first,
+				 u64 *ret_last);
 
 #endif

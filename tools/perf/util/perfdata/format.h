@@ -34,6 +34,8 @@
 /* In an event-update record: what follows the event's id is its name. */
 #define EVENT_UPDATE_NAME 2
 
+#define BRANCH_SPEC_WRONG_PATH 1
+
 /* perf script's word for PERF_BR_SPEC_x, which is 0 to 3. NULL if unknown. */
 static inline const char *branch_spec__name(unsigned int spec)
 {

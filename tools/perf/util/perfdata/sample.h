@@ -9,6 +9,10 @@
 /* In an entry's flags, after priv. Only SPE records branches that fell through. */
 #define BRANCH_FLAG_NOT_TAKEN BIT(33)
 
+#define SAMPLE_ENTRIES_MAX (UINT16_MAX / BRANCH_ENTRY_SIZE)
+/* In bytes. A loop over entries that prefetches this far ahead does not wait for memory. */
+#define READ_AHEAD 2048
+
 /* Fields that the event does not sample are 0; pid and tid are then -1. */
 struct sample {
 	struct event *event;

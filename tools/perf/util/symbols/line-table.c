@@ -5,8 +5,6 @@
 #include <gelf.h>
 #include <limits.h>
 
-#include "util/symbols/leb128.h"
-
 struct header_reader {
 	struct line_table *table;
 	struct cursor cur;
