@@ -136,7 +136,7 @@ static void flush(struct worker *worker)
 	for (size_t i = 0; i < tally->nr_used; i++) {
 		const struct tally_slot *slot = &tally->slots[tally->used[i]];
 
-		if (slot->from | slot->to)
+		if (!brbe_entry__is_padding(&(struct brbe_entry){ slot->from, slot->to, 0 }))
 			add_slot(job, hash__at(&worker->contexts, slot->tag >> TALLY_CONTEXT_SHIFT),
 				 slot);
 	}

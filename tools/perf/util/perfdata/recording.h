@@ -16,7 +16,7 @@
 /* Whole records. */
 struct chunk {
 	u64 start, end;
-	u64 min_time; /* of the samples in it and in all later chunks */
+	u64 min_time; /* of its samples; U64_MAX if it has none */
 };
 
 struct recording {
@@ -34,6 +34,8 @@ struct recording {
 	bool timed;	    /* records take effect in the order of their times, not of the file */
 	bool in_order;	    /* the samples' times never fall */
 	enum cpu_arch arch;
+	u32 aux_type;	 /* of its RECORD_AUXTRACE_INFO, or 0 */
+	struct spe *spe; /* NULL unless it is of Arm SPE */
 	struct events events;
 	struct features features;
 	VEC(struct sideband) sideband; /* in the order in which it takes effect */

@@ -42,19 +42,6 @@ static void add_sample(struct scan *scan, const struct record *record)
 	chunk->min_time = MIN(chunk->min_time, sample.time);
 }
 
-/* In pipe mode an event comes as a record: its attributes, which hold their size, then ids. */
-static struct brbe_err *add_event(struct recording *rec, struct cursor body)
-{
-	struct cursor attr = body;
-	u32 size;
-
-	cursor__u32(&attr);
-	size = cursor__u32(&attr) ?: PERF_ATTR_SIZE_VER0;
-	attr = cursor__over(cursor__take(&body, size), size);
-	attr.overrun = body.overrun;
-	return events__add(&rec->events, attr, body);
-}
-
 static void update_event(struct recording *rec, struct cursor body)
 {
 	u64 what = cursor__u64(&body);
@@ -90,7 +77,9 @@ static struct brbe_err *add_other(struct scan *scan, const struct record *record
 	} else if (record__is_lost(record)) {
 		lost__add(&scan->lost, &rec->events, record);
 	} else if (record->type == RECORD_HEADER_ATTR && rec->pipe_mode) {
-		return add_event(rec, body);
+		return events__add_record(&rec->events, record);
+	} else if (record->type == RECORD_AUXTRACE_INFO) {
+		rec->aux_type = cursor__u32(&body);
 	} else if (record->type == RECORD_FEATURE) {
 		u64 id = cursor__u64(&body);
 
@@ -170,8 +159,5 @@ struct brbe_err *scan__run(struct recording *rec, struct brbe_err **damage)
 	rec->timed = events__all_timed(&rec->events);
 	if (rec->timed)
 		vec__sort(&rec->sideband, by_time);
-	for (size_t i = rec->chunks.nr; i-- > 1;)
-		rec->chunks.items[i - 1].min_time =
-			MIN(rec->chunks.items[i - 1].min_time, rec->chunks.items[i].min_time);
 	return NULL;
 }
