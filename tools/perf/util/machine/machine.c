@@ -44,59 +44,107 @@ static u64 end_of(const struct sideband *side)
 	return side->map.start + MIN(side->map.len, U64_MAX - side->map.start);
 }
 
-static struct object object_of(const struct machine *machine, const struct sideband *side)
+static bool is_anonymous(const char *name)
 {
-	struct object object = { .arch = machine->rec->arch,
-				 .path = side->name,
-				 .build_id = side->map.build_id };
+	return str__starts_with(name, "//anon") || str__starts_with(name, "/anon_hugepage") ||
+	       str__starts_with(name, "/dev/zero");
+}
 
-	if (!object.build_id.size)
-		object.build_id = features__build_id(&machine->rec->features, side->name);
-	if (!*side->name || side->name[0] == '[' || str__starts_with(side->name, "//anon") ||
-	    str__starts_with(side->name, "/anon_hugepage") ||
-	    str__starts_with(side->name, "/dev/zero"))
-		object.kind = OBJECT_MEMORY;
+/* Where perf expects a JIT compiler's code. */
+static bool is_jit(const struct sideband *side)
+{
+	const char *name = side->name;
+
+	if ((side->misc & PERF_RECORD_MISC_MMAP_DATA) || side->pid <= 0)
+		return false;
+	return is_anonymous(name) || !strcmp(name, "[heap]") || str__starts_with(name, "[stack") ||
+	       str__starts_with(name, "/SYSV");
+}
+
+/* bias is what an address in the mapping is above its offset in the object. */
+static struct object_table table_of(const struct recorded_table *table, const struct sideband *side,
+				    u64 bias)
+{
+	if (!table || table->run_time)
+		return (struct object_table){ .table = table, .base = bias };
+	return (struct object_table){ .table = table,
+				      .base = table->vaddr - (table->offset == OFFSET_OF_MAPPING ?
+								      side->map.start - bias :
+								      table->offset) };
+}
+
+static struct object object_of(const struct machine *machine, const struct sideband *side,
+			       const char *path, u64 bias)
+{
+	struct recorded_file file = features__find_file(&machine->rec->features, path);
+	struct object object = { .arch = machine->rec->arch,
+				 .path = path,
+				 .build_id = side->map.build_id,
+				 .recorded = table_of(file.table, side, bias) };
+
+	if (!object.build_id.size) {
+		object.build_id = file.build_id;
+		object.inode = file.ambiguous ? side->map.inode : 0;
+	}
 	return object;
+}
+
+static void map_module(struct machine *machine, const struct sideband *side)
+{
+	u64 start = side->map.start;
+	struct object object = object_of(machine, side, side->name, start);
+
+	object.kind = OBJECT_MODULE;
+	object.module_start = start;
+	machine->kernel =
+		space__map(machine->kernel, &machine->memory, start, end_of(side),
+			   (struct mapping){ objects__get(machine->objects, &object), start });
 }
 
 static void map_kernel(struct machine *machine, const struct sideband *side)
 {
 	const struct recording *rec = machine->rec;
-	struct object object = object_of(machine, side);
-	u64 start = side->map.start, end = end_of(side);
-	struct mapping mapping = { .bias = start };
+	const char *anchor = side->name + strlen(KERNEL_NAME);
+	/* file_off is the anchor's address, unless kptr_restrict has zeroed all three. */
+	u64 start = side->map.start, end = end_of(side), bias = *anchor ? side->map.file_off : 0;
+	struct object object =
+		object_of(machine, side, strpool__add(rec->events.names, KERNEL_NAME), bias);
 
-	if (str__starts_with(side->name, KERNEL_NAME)) {
-		const char *anchor = side->name + strlen(KERNEL_NAME);
-
-		/* file_off is the anchor's address, unless kptr_restrict has zeroed all three. */
-		mapping.bias = *anchor ? side->map.file_off : 0;
-		if (start == end)
-			end = U64_MAX;
-		/* Old perf starts the mapping at the per-CPU symbols, near 0. */
-		if (brbe_addr__is_kernel(end) && !brbe_addr__is_kernel(start))
-			start = MAX(mapping.bias, BIT(63));
-		object.kind = OBJECT_KERNEL;
-		object.path = strpool__add(rec->events.names, KERNEL_NAME);
-		object.kernel_anchor =
-			mapping.bias ? strpool__add(rec->events.names, anchor) : NULL;
-		object.kernel_release = rec->features.os_release;
-		if (!object.build_id.size)
-			object.build_id = rec->features.kernel_build_id;
-	} else {
-		object.kind = OBJECT_MODULE;
-		object.module_start = start;
-	}
-	mapping.object = objects__get(machine->objects, &object);
-	machine->kernel = space__map(machine->kernel, &machine->memory, start, end, mapping);
+	if (start == end)
+		end = U64_MAX;
+	/* Old perf starts the mapping at the per-CPU symbols, near 0. */
+	if (brbe_addr__is_kernel(end) && !brbe_addr__is_kernel(start))
+		start = MAX(bias, BIT(63));
+	object.kind = OBJECT_KERNEL;
+	object.kernel_anchor = bias ? strpool__add(rec->events.names, anchor) : NULL;
+	object.kernel_release = rec->features.os_release;
+	if (!object.build_id.size)
+		object.build_id = rec->features.kernel_build_id;
+	machine->kernel =
+		space__map(machine->kernel, &machine->memory, start, end,
+			   (struct mapping){ objects__get(machine->objects, &object), bias });
 }
 
 static void map_user(struct machine *machine, const struct sideband *side, struct moment when)
 {
-	struct object object = object_of(machine, side);
-	struct mapping mapping = { .object = objects__get(machine->objects, &object),
-				   .bias = side->map.start - side->map.file_off };
+	const char *path = side->name;
+	struct mapping mapping = { .bias = side->map.start - side->map.file_off };
+	struct object object;
 
+	if (is_jit(side)) {
+		char *map __autofree = xasprintf(JIT_MAP_START "%d" JIT_MAP_END, side->pid);
+
+		path = strpool__add(machine->rec->events.names, map);
+		mapping.bias = 0;
+	} else if (!strcmp(path, "[vdso]")) {
+		/* Old kernels give its address for an offset. */
+		mapping.bias = side->map.start;
+	}
+	object = object_of(machine, side, path, mapping.bias);
+	object.seen[0] = (struct sighting){ side->pid, side->map.inode };
+	if (path != side->name || !*path || *path == '[' || is_anonymous(path))
+		object.kind = OBJECT_MEMORY;
+	mapping.object = objects__get(machine->objects, &object);
 	set_value(&machine->spaces, side->pid, when,
 		  space__map(value_at(&machine->spaces, side->pid, when), &machine->memory,
 			     side->map.start, end_of(side), mapping));
@@ -129,7 +177,8 @@ static void apply(struct machine *machine, const struct sideband *side)
 	} else if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER) {
 		/* A guest's addresses mean nothing in the host's spaces. */
 	} else if (mode == PERF_RECORD_MISC_KERNEL || side->pid == -1) {
-		map_kernel(machine, side);
+		(str__starts_with(side->name, KERNEL_NAME) ? map_kernel : map_module)(machine,
+										      side);
 	} else {
 		map_user(machine, side, when);
 	}

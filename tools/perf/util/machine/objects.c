@@ -23,6 +23,20 @@ void objects__exit(struct objects *objects)
 	arena__exit(&objects->memory);
 }
 
+static void add_hints(struct objects *objects, struct object *object, const struct object *pattern)
+{
+	struct object_table *older;
+
+	if (pattern->seen[0].pid)
+		object->seen[1] = pattern->seen[0];
+	if (!pattern->recorded.table || pattern->recorded.table == object->recorded.table)
+		return;
+	older = arena__new(&objects->memory, struct object_table);
+	*older = object->recorded;
+	object->recorded = pattern->recorded;
+	object->recorded.older = older;
+}
+
 const struct object *objects__get(struct objects *objects, const struct object *pattern)
 {
 	struct object_entry wanted = { .key = { .path = pattern->path,
@@ -39,6 +53,8 @@ const struct object *objects__get(struct objects *objects, const struct object *
 		*entry->object = *pattern;
 		vec__push(&objects->all, entry->object);
 		entry->object->id = objects->all.nr;
+	} else {
+		add_hints(objects, entry->object, pattern);
 	}
 	return entry->object;
 }

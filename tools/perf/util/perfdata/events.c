@@ -170,7 +170,7 @@ bool event__has_branches(const struct event *event)
 
 bool event__is_emulated(const struct event *event)
 {
-	return event->attr.type == PERF_TYPE_HARDWARE && event->attr.config1 == EMULATED_MAGIC;
+	return event->attr.config1 == EMULATED_MAGIC;
 }
 
 bool event__is_exact(const struct event *event)

@@ -4,18 +4,14 @@
 #include <stdio.h>
 
 #include "util/base/parse.h"
+#include "util/perfdata/mobile.h"
 
 #define COMMAND_MAX 4096
 #define PMUS_MAX 4096
 
-struct path_id {
-	const char *key;
-	struct build_id id;
-};
-
 void features__init(struct features *features)
 {
-	*features = (struct features){ .build_ids = HASH_OF(struct path_id) };
+	*features = (struct features){ .build_ids = HASH_OF(struct recorded_file) };
 }
 
 void features__exit(struct features *features)
@@ -24,7 +20,7 @@ void features__exit(struct features *features)
 	free(features->tracing);
 }
 
-static const char *read_string(struct cursor *cur, struct strpool *pool)
+const char *feature__string(struct cursor *cur, struct strpool *pool)
 {
 	u32 size = cursor__u32(cur);
 	const char *text = (const char *)cursor__take(cur, size);
@@ -32,14 +28,27 @@ static const char *read_string(struct cursor *cur, struct strpool *pool)
 	return text && size && *text ? strpool__addn(pool, text, size) : NULL;
 }
 
+struct build_id feature__build_id(const char *text)
+{
+	size_t size = MIN(strspn(text, "0123456789abcdefABCDEF") / 2, BUILD_ID_MAX);
+	u8 bytes[BUILD_ID_MAX];
+
+	for (size_t i = 0; i < size; i++)
+		bytes[i] = strtoul((char[]){ text[2 * i], text[2 * i + 1], 0 }, NULL, 16);
+	return build_id__from(bytes, size);
+}
+
 static const char *read_command(struct cursor *cur, struct strpool *pool)
 {
 	char line[COMMAND_MAX] = "";
 	size_t len = 0;
 
+	/* hiperf writes one string, not a list of them. */
+	if (cur->left > sizeof(u32) && load_u32(cur->pos) == cur->left - sizeof(u32))
+		return feature__string(cur, pool);
 	for (u32 nr = cursor__u32(cur); nr && !cur->overrun && len < sizeof(line); nr--)
 		len += snprintf(line + len, sizeof(line) - len, "%s%s", len ? " " : "",
-				read_string(cur, pool) ?: "");
+				feature__string(cur, pool) ?: "");
 	return *line ? strpool__add(pool, line) : NULL;
 }
 
@@ -49,7 +58,7 @@ static void read_event_names(struct cursor *cur, struct events *events)
 
 	for (u32 i = 0; i < nr && cursor__take(cur, attr_size); i++) {
 		u32 nr_ids = cursor__u32(cur);
-		const char *name = read_string(cur, events->names);
+		const char *name = feature__string(cur, events->names);
 		const u8 *ids = cursor__take_array(cur, nr_ids, sizeof(u64));
 		struct event *event = ids && nr_ids ? events__by_id(events, load_u64(ids)) : NULL;
 
@@ -67,7 +76,7 @@ static void read_pmu_names(struct cursor *cur, struct events *events)
 	for (u32 i = 0; i < MIN(nr, PMUS_MAX) && !cur->overrun; i++) {
 		u32 type = cursor__u32(cur);
 
-		events__set_pmu(events, type, read_string(cur, events->names));
+		events__set_pmu(events, type, feature__string(cur, events->names));
 	}
 }
 
@@ -76,7 +85,8 @@ void features__add_build_id(struct features *features, struct events *events,
 {
 	u16 mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	struct cursor cur = record__body(record);
-	struct path_id *entry;
+	struct recorded_file *entry;
+	struct build_id id;
 	const char *path;
 	const u8 *bytes;
 
@@ -85,13 +95,17 @@ void features__add_build_id(struct features *features, struct events *events,
 	if (!bytes || mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
 		return;
 	path = strpool__addn(events->names, (const char *)cur.pos, cur.left);
-	entry = hash__get(&features->build_ids, &path);
-	entry->id = record->misc & MISC_BUILD_ID_SIZE ? build_id__from(bytes, bytes[BUILD_ID_MAX]) :
-							build_id__from_padded(bytes);
+	id = record->misc & MISC_BUILD_ID_SIZE ? build_id__from(bytes, bytes[BUILD_ID_MAX]) :
+						 build_id__from_padded(bytes);
+	entry = features__file(features, path);
+	entry->ambiguous |= mode != PERF_RECORD_MISC_KERNEL && id.size && entry->build_id.size &&
+			    !build_id__equal(&id, &entry->build_id);
+	if (id.size)
+		entry->build_id = entry->ambiguous ? (struct build_id){} : id;
 	/* The kernel goes by the path of a vmlinux, if perf found one. */
 	if (str__starts_with(path, "[kernel.kallsyms]") ||
 	    (mode == PERF_RECORD_MISC_KERNEL && path[0] != '[' && !strstr(path, ".ko")))
-		features->kernel_build_id = entry->id;
+		features->kernel_build_id = id;
 }
 
 static void read_build_ids(struct cursor *cur, struct features *features, struct events *events)
@@ -108,7 +122,7 @@ static void read_build_ids(struct cursor *cur, struct features *features, struct
 static void read_caps(struct cursor *cur, struct features *features, struct strpool *pool)
 {
 	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
-		const char *name = read_string(cur, pool), *value = read_string(cur, pool);
+		const char *name = feature__string(cur, pool), *value = feature__string(cur, pool);
 		u64 el;
 
 		if (name && value && !strcmp(name, "kernel_el") && parse__u64(value, &el) &&
@@ -121,7 +135,7 @@ static void read_pmu_caps(struct cursor *cur, struct features *features, struct 
 {
 	for (u32 nr = cursor__u32(cur); nr && !cur->overrun; nr--) {
 		read_caps(cur, features, pool);
-		read_string(cur, pool); /* the PMU's name */
+		feature__string(cur, pool); /* the PMU's name */
 	}
 }
 
@@ -136,7 +150,8 @@ static void keep_tracing_data(struct cursor cur, struct features *features)
 bool feature__is_read(u64 id)
 {
 	return (id >= FEATURE_TRACING_DATA && id <= FEATURE_EVENT_DESC) ||
-	       id == FEATURE_PMU_MAPPINGS || id == FEATURE_CPU_PMU_CAPS || id == FEATURE_PMU_CAPS;
+	       id == FEATURE_PMU_MAPPINGS || id == FEATURE_CPU_PMU_CAPS || id == FEATURE_PMU_CAPS ||
+	       feature__is_mobile(id);
 }
 
 void features__parse(struct features *features, struct events *events, u64 id, struct cursor cur)
@@ -151,7 +166,7 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 	};
 
 	if (id < ARRAY_SIZE(strings) && strings[id])
-		*strings[id] = read_string(&cur, events->names);
+		*strings[id] = feature__string(&cur, events->names);
 	else if (id == FEATURE_CMDLINE)
 		features->command = read_command(&cur, events->names);
 	else if (id == FEATURE_EVENT_DESC)
@@ -166,11 +181,18 @@ void features__parse(struct features *features, struct events *events, u64 id, s
 		read_caps(&cur, features, events->names);
 	else if (id == FEATURE_PMU_CAPS)
 		read_pmu_caps(&cur, features, events->names);
+	else if (feature__is_mobile(id))
+		mobile__parse(features, events, id, cur);
 }
 
-struct build_id features__build_id(const struct features *features, const char *path)
+struct recorded_file *features__file(struct features *features, const char *path)
 {
-	const struct path_id *entry = hash__find(&features->build_ids, &path);
+	return hash__get(&features->build_ids, &path);
+}
 
-	return entry ? entry->id : (struct build_id){};
+struct recorded_file features__find_file(const struct features *features, const char *path)
+{
+	const struct recorded_file *entry = hash__find(&features->build_ids, &path);
+
+	return entry ? *entry : (struct recorded_file){};
 }

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "util/base/parse.h"
+#include "util/perfdata/features.h"
+#include "util/perfdata/sample.h"
 
 #define BLANKS " \t"
 #define PID_MAX (1 << 22)
@@ -227,14 +229,6 @@ const char *script_line__entry(const char *text, struct brbe_entry *ret)
 	return text + strspn(text, BLANKS);
 }
 
-static void take_build_id(const char *text, struct build_id *ret)
-{
-	size_t digits = strspn(text, "0123456789abcdef");
-
-	for (ret->size = 0; ret->size < MIN(digits / 2, BUILD_ID_MAX); ret->size++, text += 2)
-		ret->bytes[ret->size] = strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
-}
-
 /* "1/1: [0x1000(0x2000) @ 0 DEVICE-AND-INODE or <BUILD-ID>]: r-xp /a/path" */
 static bool take_map(const char *text, struct sideband *ret)
 {
@@ -244,7 +238,7 @@ static bool take_map(const char *text, struct sideband *ret)
 	    !take_hex(&text, &ret->map.file_off))
 		return false;
 	if (skip(&text, " <"))
-		take_build_id(text, &ret->map.build_id);
+		ret->map.build_id = feature__build_id(text);
 	text = strstr(text, "]: ");
 	text = text ? strchr(text + 3, ' ') : NULL;
 	ret->type = PERF_RECORD_MMAP2;

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <elf.h>
 
+#include "util/base/line.h"
 #include "util/base/path.h"
 #include "util/symbols/module.h"
 
@@ -25,9 +26,9 @@ static bool add_line(struct kallsyms *kallsyms, char *line)
 {
 	char *rest, *state;
 	u64 addr = strtoull(line, &rest, 16);
-	const char *type = strtok_r(rest, " \t\r\n", &state);
-	const char *name = strtok_r(NULL, " \t\r\n", &state);
-	const char *module = strpool__add(&kallsyms->names, strtok_r(NULL, "[] \t\r\n", &state));
+	const char *type = strtok_r(rest, " \t", &state);
+	const char *name = strtok_r(NULL, " \t", &state);
+	const char *module = strpool__add(&kallsyms->names, strtok_r(NULL, "[] \t", &state));
 	struct module *owner;
 
 	if (!addr || !name || type[1] || !strchr("tTwWdDbB", *type) || *name == '$')
@@ -71,8 +72,8 @@ struct brbe_err *kallsyms__open(const char *path, struct kallsyms **ret)
 		return brbe_err__errno("%s: cannot open", path);
 	kallsyms->path = strpool__add(&kallsyms->names, path);
 	kallsyms->modules = HASH_OF(struct module);
-	while (fgets(line, sizeof(line), file))
-		any |= add_line(kallsyms, line + (strncmp(line, "\357\273\277", 3) ? 0 : 3));
+	while (line__read(file, line, sizeof(line)))
+		any |= add_line(kallsyms, line);
 	if (!any)
 		return brbe_err__new(
 			"%s: no symbol with an address; copy /proc/kallsyms as root, on the recorded machine",

@@ -1,33 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbols/locator.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include "util/base/parse.h"
 #include "util/base/path.h"
+#include "util/symbols/debug-file.h"
 #include "util/symbols/folder-index.h"
+#include "util/symbols/live.h"
 #include "util/symbols/module.h"
-
-#define DEBUG_ROOT "/usr/lib/debug"
+#include "util/symbols/packed-elf.h"
+#include "util/symbols/search-path.h"
 
 struct locator {
 	struct symbol_paths paths;
-	const char *root; /* symfs, or "" */
-	char *cache;	  /* perf's build-id cache */
+	char *cache; /* perf's build-id cache */
 	struct elf_file *given;
 	struct folder_index folders;
+	struct debuginfod servers;
 };
-
-#define add_path(list, ...) vec__push(&(list)->all, xasprintf(__VA_ARGS__))
 
 DEFINE_CLEANUP(struct locator, locator__free)
 
 static struct brbe_err *open_given(const char *path, struct elf_file **ret)
 {
-	struct brbe_err *err __cleanup(brbe_err__freep) = elf_file__open(path, ret);
+	struct brbe_err *err __cleanup(brbe_err__freep) = packed_elf__open(path, ret);
 
 	if (err)
 		return brbe_err__new("%s: %s; name the program or library that was recorded", path,
@@ -47,7 +44,6 @@ struct brbe_err *locator__new(const struct symbol_paths *paths, struct locator *
 	struct stat st;
 
 	locator->paths = *paths;
-	locator->root = paths->symfs ?: "";
 	locator->cache = cache ? xstrdup(cache) : xasprintf("%s/.debug", getenv("HOME") ?: "");
 	folder_index__init(&locator->folders);
 	if (paths->symfs && (stat(paths->symfs, &st) || !S_ISDIR(st.st_mode)))
@@ -68,6 +64,7 @@ void locator__free(struct locator *locator)
 		return;
 	elf_file__free(locator->given);
 	folder_index__exit(&locator->folders);
+	debuginfod__exit(&locator->servers);
 	free(locator->cache);
 	free(locator);
 }
@@ -100,12 +97,14 @@ bool locator__is_given(const struct locator *locator, const struct object *objec
 		return false;
 	if (object->build_id.size)
 		return build_id__equal(&object->build_id, &locator->given->build_id);
+	if (object->inode)
+		return live__has_inode(locator->given->path, object->inode);
 	return has_given_name(locator, object);
 }
 
 bool locator__is_rebuilt(const struct locator *locator, const struct object *object)
 {
-	return locator->given && has_given_name(locator, object) &&
+	return locator->given && !object->inode && has_given_name(locator, object) &&
 	       !locator__is_given(locator, object);
 }
 
@@ -118,123 +117,183 @@ struct brbe_err *locator__mismatch(const struct elf_file *file, const struct obj
 		object->kind == OBJECT_KERNEL ? "--vmlinux" : "--binary or --symfs");
 }
 
-/* The entries named leaf in perf's cache, and in the cache of the recorded machine. */
-static void add_cached(const struct locator *locator, struct strlist *list,
-		       const struct build_id *id, const char *leaf)
+/* What stands for the root that the object's path is in. NULL for this machine's own. */
+static char *root_of(const struct locator *locator, const struct object *object)
 {
-	struct build_id_text text = build_id__text(id);
-
-	if (!id->size)
-		return;
-	add_path(list, "%s/.build-id/%.2s/%s%s", locator->cache, text.hex, text.hex + 2, leaf);
-	if (*locator->root)
-		add_path(list, "%s/.debug/.build-id/%.2s/%s%s", locator->root, text.hex,
-			 text.hex + 2, leaf);
+	if (locator->paths.symfs)
+		return xstrdup(locator->paths.symfs);
+	return object->kind == OBJECT_FILE ? live__root(object) : NULL;
 }
 
-static void add_debug_by_id(const struct locator *locator, struct strlist *list,
-			    const struct build_id *id)
+static struct search_path search_for(const struct locator *locator, const struct object *object,
+				     const char *root)
 {
-	struct build_id_text text = build_id__text(id);
-
-	if (!id->size)
-		return;
-	add_path(list, "%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", locator->root, text.hex,
-		 text.hex + 2);
-	if (*locator->root)
-		add_path(list, DEBUG_ROOT "/.build-id/%.2s/%s.debug", text.hex, text.hex + 2);
+	return (struct search_path){ .root = root,
+				     .cache = locator->cache,
+				     .id = object->build_id };
 }
 
 static void list_kernels(const struct locator *locator, const struct object *object,
-			 struct strlist *list)
+			 struct search_path *search)
 {
+	const char *release = object->kernel_release;
+
 	if (locator->paths.vmlinux) {
-		add_path(list, "%s", locator->paths.vmlinux);
+		strlist__addf(&search->list, "%s", locator->paths.vmlinux);
 		return;
 	}
 	/* Without a build id, nothing says that a kernel found here is the right one. */
 	if (locator->paths.kallsyms || !object->build_id.size)
 		return;
-	add_cached(locator, list, &object->build_id, "/elf");
-	add_debug_by_id(locator, list, &object->build_id);
-	if (object->kernel_release) {
-		add_path(list, "%s" DEBUG_ROOT "/boot/vmlinux-%s", locator->root,
-			 object->kernel_release);
-		add_path(list, "%s/boot/vmlinux-%s", locator->root, object->kernel_release);
-		add_path(list, "%s/lib/modules/%s/build/vmlinux", locator->root,
-			 object->kernel_release);
+	search_path__add_cached(search, "/elf");
+	search_path__add_debug(search);
+	if (release) {
+		search_path__add(search, DEBUG_ROOT "/boot/vmlinux-%s", release);
+		search_path__add(search, DEBUG_ROOT "/lib/modules/%s/vmlinux", release);
+		search_path__add(search, "/boot/vmlinux-%s", release);
+		search_path__add(search, "/lib/modules/%s/build/vmlinux", release);
+	}
+}
+
+static const char *const module_endings[] = { ".ko", ".ko.xz", ".ko.zst", ".ko.gz" };
+
+/* A module's name has underscores where its file's may have dashes. */
+static void list_module_in(const char *folder, const struct object *object, struct strlist *list)
+{
+	char *name __autofree = module__name(object->path);
+
+	for (int dashes = 0; dashes < 2; dashes++) {
+		for (char *c = name; dashes && (c = strchr(c, '_'));)
+			*c = '-';
+		for (size_t i = 0; i < ARRAY_SIZE(module_endings); i++)
+			strlist__addf(list, "%s/%s%s", folder, name, module_endings[i]);
 	}
 }
 
 /* perf names a module by its path if it has found one, and else as [name]. */
 static void list_modules(const struct locator *locator, const struct object *object,
-			 struct strlist *list)
+			 struct search_path *search)
 {
-	char *name __autofree = module__name(object->path);
 	char *dir __autofree = locator->paths.vmlinux ? path__dir(locator->paths.vmlinux) : NULL;
-	const char *folders[] = { *locator->root ? locator->root : NULL, dir };
 	const char *suffix = strstr(path__base(object->path), ".ko");
 
 	/* Without a build id, nothing says that this machine's module is the right one. */
-	if (suffix && (object->build_id.size || *locator->root)) {
+	if (suffix && (object->build_id.size || search->root)) {
 		int len = (int)(suffix - object->path);
 
-		add_path(list, "%s%.*s.ko", locator->root, len, object->path);
-		add_path(list, "%s" DEBUG_ROOT "%.*s.ko", locator->root, len, object->path);
+		for (size_t i = 0; i < ARRAY_SIZE(module_endings); i++)
+			search_path__add(search, "%.*s%s", len, object->path, module_endings[i]);
+		search_path__add(search, DEBUG_ROOT "%.*s.ko", len, object->path);
 	}
-	add_cached(locator, list, &object->build_id, "/elf");
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		if (!folders[i])
-			continue;
-		add_path(list, "%s/%s.ko", folders[i], name);
-		add_path(list, "%s/%s.ko", folders[i], name);
-		for (char *c = *vec__last(&list->all) + strlen(folders[i]); (c = strchr(c, '_'));)
-			*c = '-';
-	}
+	search_path__add_cached(search, "/elf");
+	if (search->root)
+		list_module_in(search->root, object, &search->list);
+	if (dir)
+		list_module_in(dir, object, &search->list);
+}
+
+/* At its own path, and at the top of --symfs. */
+static void list_path(const struct locator *locator, const char *path, struct search_path *search)
+{
+	search_path__add(search, "%s", path);
+	if (locator->paths.symfs)
+		search_path__add(search, "%s", path__base(path));
 }
 
 /* The likeliest place comes first: a wrong file there is worth a message. */
 static void list_code(const struct locator *locator, const struct object *object,
-		      struct strlist *list)
+		      struct search_path *search)
 {
+	char *program __autofree = NULL;
+
 	if (locator__is_given(locator, object))
-		add_path(list, "%s", locator->given->path);
+		strlist__addf(&search->list, "%s", locator->given->path);
 	if (object->kind == OBJECT_KERNEL) {
-		list_kernels(locator, object, list);
+		list_kernels(locator, object, search);
 	} else if (object->kind == OBJECT_MODULE) {
-		list_modules(locator, object, list);
+		list_modules(locator, object, search);
 	} else if (object->kind == OBJECT_MEMORY) {
-		add_cached(locator, list, &object->build_id, "/vdso");
+		search_path__add_cached(search, "/vdso");
 	} else {
-		add_path(list, "%s%s%s", locator->root,
-			 *locator->root && *object->path != '/' ? "/" : "", object->path);
-		if (*locator->root)
-			add_path(list, "%s/%s", locator->root, path__base(object->path));
-		add_cached(locator, list, &object->build_id, "/elf");
-		add_cached(locator, list, &object->build_id, "");
+		list_path(locator, object->path, search);
+		if (search->root && !locator->paths.symfs && object->build_id.size)
+			strlist__addf(&search->list, "%s", object->path);
+		search_path__add_cached(search, "/elf");
+		search_path__add_cached(search, "");
+		program = live__program(object);
 	}
+	if (program)
+		strlist__addf(&search->list, "%s", program);
 }
 
 /* A renamed file is looked for where the object was, at the top of symfs, and here. */
 static struct elf_file *find_renamed(struct locator *locator, const struct object *object)
 {
+	const char *symfs = locator->paths.symfs, *path;
+	struct search_path search __cleanup(search_path__exit) = { .root = symfs };
 	char *dir __autofree = path__dir(object->path);
-	char *rooted __autofree = xasprintf("%s%s", locator->root, dir);
-	const char *path;
 
 	if (object->kind != OBJECT_FILE || !object->build_id.size)
 		return NULL;
-	if (!path__is_system(object->path) || *locator->root)
-		folder_index__add(&locator->folders, rooted);
-	folder_index__add(&locator->folders, *locator->root ? locator->root : ".");
+	if (!path__is_system(object->path) || symfs)
+		search_path__add(&search, "%s", dir);
+	strlist__addf(&search.list, "%s", symfs ?: ".");
+	vec__for_each(folder, &search.list.all)
+		folder_index__add(&locator->folders, *folder);
 	path = folder_index__find(&locator->folders, &object->build_id);
 	return path ? elf_file__try(path) : NULL;
+}
+
+static struct elf_file *find_in_apk(struct locator *locator, const struct object *object)
+{
+	struct search_path search __cleanup(search_path__exit) =
+		search_for(locator, object, locator->paths.symfs);
+	const char *member = strstr(object->path, APK_SEPARATOR);
+	char *recorded __autofree = NULL, *apk __autofree = NULL;
+
+	if (!member)
+		return NULL;
+	recorded = xstrndup(object->path, member - object->path);
+	list_path(locator, recorded, &search);
+	apk = search_path__first(&search);
+	return apk ? packed_elf__in_apk(apk, member + strlen(APK_SEPARATOR)) : NULL;
+}
+
+static struct elf_file *find_vdso(struct locator *locator __maybe_unused,
+				  const struct object *object)
+{
+	return object->build_id.size && !strcmp(object->path, "[vdso]") ? packed_elf__vdso() : NULL;
+}
+
+struct elf_file *locator__fetch(struct locator *locator, const struct object *object)
+{
+	struct debuginfod *servers = &locator->servers;
+	struct elf_file *file = NULL;
+
+	/* Distributions have vmlinux as a debug file only. */
+	if (object->kind == OBJECT_KERNEL)
+		file = debuginfod__fetch(servers, DEBUGINFOD_DEBUGINFO, &object->build_id);
+	return file ?: debuginfod__fetch(servers, DEBUGINFOD_EXECUTABLE, &object->build_id);
+}
+
+static struct elf_file *find_on_servers(struct locator *locator, const struct object *object)
+{
+	return object->kind == OBJECT_KERNEL ? NULL : locator__fetch(locator, object);
+}
+
+static struct brbe_err *not_told_apart(const struct object *object)
+{
+	return brbe_err__new(
+		"%s: was several files, as in containers, and the recording does not say which is which; record with --buildid-mmap, or read it while they still run",
+		object->path);
 }
 
 static struct brbe_err *check(const struct elf_file *file, const struct object *object)
 {
 	if (object->build_id.size && !build_id__equal(&object->build_id, &file->build_id))
 		return locator__mismatch(file, object);
+	if (object->inode && !live__has_inode(file->path, object->inode))
+		return not_told_apart(object);
 	/* An Arm server's /usr/lib is not the laptop's. */
 	if (!object->build_id.size && path__is_system(file->path) &&
 	    object->arch != CPU_ARCH_UNKNOWN && file->arch != object->arch &&
@@ -251,113 +310,106 @@ static struct brbe_err *check(const struct elf_file *file, const struct object *
 	return NULL;
 }
 
-struct brbe_err *locator__code(struct locator *locator, const struct object *object,
-			       struct elf_file **ret)
+static struct brbe_err *not_found(const struct object *object)
 {
-	struct brbe_err *first __cleanup(brbe_err__freep) = NULL;
-	struct strlist list __cleanup(strlist__exit) = {};
-
-	list_code(locator, object, &list);
-	vec__for_each(path, &list.all) {
-		struct elf_file *file __cleanup(elf_file__freep) = NULL;
-		struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
-
-		if (access(*path, F_OK) || (path > list.all.items && !path__is_file(*path)))
-			continue;
-		err = brbe_err__prefix(elf_file__open(*path, &file), *path) ?: check(file, object);
-		if (!err) {
-			*ret = TAKE(file);
-			return NULL;
-		}
-		if (!first)
-			first = TAKE(err);
-	}
-	*ret = find_renamed(locator, object);
-	if (*ret)
-		return NULL;
-	if (first)
-		return TAKE(first);
+	if (object->inode)
+		return not_told_apart(object);
 	if (object->kind == OBJECT_MODULE)
 		return brbe_err__new(
-			"%s: no symbols for this module; give --kallsyms, or its unpacked .ko file with --binary or --symfs",
+			"%s: no symbols for this module; give --kallsyms, or its .ko file with --binary or --symfs",
 			object->path);
 	if (object->kind == OBJECT_KERNEL)
 		return brbe_err__new("%s: no symbols for this kernel; give --vmlinux or --kallsyms",
 				     object->path);
+	if (object__is_jit(object))
+		return brbe_err__new(
+			"%s: not found, so JIT code has no names; have the JIT write it (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit), and copy it here or under --symfs",
+			object->path);
 	return brbe_err__new(
 		"%s: not found; name it with --binary, or give the recorded machine's files with --symfs or 'perf archive'",
 		object->path);
 }
 
-/* .gnu_debuglink: a file name, padding to 4 bytes, and that file's CRC-32. */
-static const char *read_debuglink(const struct elf_file *code, u32 *ret_crc)
+/* Takes the file, and gives it back in *ret if it is the object's. */
+static bool accept(struct elf_file *file, const struct object *object, struct brbe_err **first,
+		   struct elf_file **ret)
 {
-	Elf_Scn *scn = elf_file__section(code, ".gnu_debuglink", NULL);
-	const Elf_Data *data = scn ? elf_getdata(scn, NULL) : NULL;
+	struct brbe_err *err = file ? check(file, object) : NULL;
 
-	if (!data || data->d_size < 8 || !memchr(data->d_buf, 0, data->d_size - 4))
-		return NULL;
-	*ret_crc = load_u32((const u8 *)data->d_buf + data->d_size - 4);
-	return data->d_buf;
+	*ret = err ? NULL : file;
+	if (err)
+		elf_file__free(file);
+	brbe_err__keep_first(first, err);
+	return *ret;
 }
 
-struct elf_file *locator__debug(const struct locator *locator, const struct object *object,
-				const struct elf_file *code)
+struct brbe_err *locator__code(struct locator *locator, const struct object *object,
+			       struct elf_file **ret)
 {
-	struct strlist list __cleanup(strlist__exit) = {};
-	char *recorded_dir __autofree = path__dir(object->path);
-	char *real __autofree = realpath(code->path, NULL);
-	char *dir __autofree = path__dir(real ?: code->path);
-	u32 crc = 0;
-	const char *link = read_debuglink(code, &crc);
-	struct elf_file *symbols_only = NULL;
+	static struct elf_file *(*const last_resorts[])(struct locator *, const struct object *) = {
+		find_renamed, find_in_apk, find_vdso, find_on_servers
+	};
+	char *root __autofree = root_of(locator, object);
+	struct search_path search __cleanup(search_path__exit) = search_for(locator, object, root);
+	struct brbe_err *first __cleanup(brbe_err__freep) = NULL;
 
-	add_debug_by_id(locator, &list, &code->build_id);
-	add_cached(locator, &list, &code->build_id, "/debug");
-	add_cached(locator, &list, &code->build_id, "/elf");
-	add_path(&list, "%s.debug", code->path);
-	add_path(&list, "%s" DEBUG_ROOT "%s.debug", locator->root, object->path);
-	if (object->kind == OBJECT_MODULE)
-		add_path(&list, "%s" DEBUG_ROOT "%s", locator->root, object->path);
-	if (link) {
-		add_path(&list, "%s/%s", dir, link);
-		add_path(&list, "%s/.debug/%s", dir, link);
-		add_path(&list, "%s" DEBUG_ROOT "%s/%s", locator->root, recorded_dir, link);
-	}
-	vec__for_each(path, &list.all) {
-		struct elf_file *file __cleanup(elf_file__freep) = elf_file__try(*path);
+	list_code(locator, object, &search);
+	vec__for_each(path, &search.list.all) {
+		struct elf_file *file = NULL;
 
-		if (!file ||
-		    (code->build_id.size ? !build_id__equal(&code->build_id, &file->build_id) :
-					   !link || crc32_z(0, file->image, file->size) != crc))
+		if (access(*path, F_OK) || (path > search.list.all.items && !path__is_file(*path)))
 			continue;
-		if (elf_file__has_dwarf(file)) {
-			elf_file__free(symbols_only);
-			return TAKE(file);
-		}
-		if (!symbols_only && elf_file__has_symtab(file))
-			symbols_only = TAKE(file);
+		brbe_err__keep_first(&first,
+				     brbe_err__prefix(packed_elf__open(*path, &file), *path));
+		if (accept(file, object, &first, ret))
+			return NULL;
 	}
-	return symbols_only;
+	for (size_t i = 0; i < ARRAY_SIZE(last_resorts); i++)
+		if (accept(last_resorts[i](locator, object), object, &first, ret))
+			return NULL;
+	return first ? TAKE(first) : not_found(object);
 }
 
-static bool is_running_kernel(const struct build_id *id)
+struct elf_file *locator__debug(struct locator *locator, const struct object *object,
+				struct elf_file *code)
 {
-	int fd __cleanup(closep) = open("/sys/kernel/notes", O_RDONLY | O_CLOEXEC);
-	u8 notes[4096];
-	ssize_t size = fd < 0 ? 0 : read(fd, notes, sizeof(notes));
-	struct build_id running = build_id__from_notes(notes, MAX(size, 0));
+	char *root __autofree = root_of(locator, object);
+	struct debug_places places = { root, locator->cache, &locator->servers };
+	struct elf_file *debug =
+		elf_file__has_dwarf(code) ? NULL : debug_file__find(&places, object->path, code);
 
-	return id->size && build_id__equal(id, &running);
+	debug_file__find_alt(&places, debug ?: code);
+	return debug;
 }
 
 char *locator__kallsyms(const struct locator *locator, const struct object *kernel)
 {
-	struct strlist list __cleanup(strlist__exit) = {};
+	struct search_path search __cleanup(search_path__exit) =
+		search_for(locator, kernel, locator->paths.symfs);
 
-	add_cached(locator, &list, &kernel->build_id, "/kallsyms");
-	vec__for_each(path, &list.all)
-		if (path__is_file(*path))
-			return xstrdup(*path);
-	return is_running_kernel(&kernel->build_id) ? xstrdup("/proc/kallsyms") : NULL;
+	search_path__add_cached(&search, "/kallsyms");
+	if (live__is_kernel(&kernel->build_id))
+		strlist__addf(&search.list, "/proc/kallsyms");
+	return search_path__first(&search);
+}
+
+char *locator__jit_map(const struct locator *locator, const struct object *object)
+{
+	struct search_path search __cleanup(search_path__exit) = { .root = locator->paths.symfs };
+	s32 inner_pid;
+	char *root __autofree =
+		search.root ? NULL : live__container(object->seen[0].pid, &inner_pid);
+
+	if (root) {
+		search.root = root;
+		search_path__add(&search, JIT_MAP_START "%d" JIT_MAP_END, inner_pid);
+		search.root = NULL;
+	}
+	list_path(locator, object->path, &search);
+	return search_path__first(&search);
+}
+
+const struct brbe_err *locator__trouble(const struct locator *locator)
+{
+	return locator->servers.trouble;
 }

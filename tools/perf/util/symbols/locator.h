@@ -29,11 +29,20 @@ bool locator__is_rebuilt(const struct locator *locator, const struct object *obj
 /* Each result is the caller's to free. The error says why there is none, and what to do. */
 struct brbe_err *locator__code(struct locator *locator, const struct object *object,
 			       struct elf_file **ret);
-/* A separate file with the symbols or DWARF that code lacks, or NULL. */
-struct elf_file *locator__debug(const struct locator *locator, const struct object *object,
-				const struct elf_file *code);
+/*
+ * A separate file with the symbols or DWARF that code lacks, or NULL. Whichever of the two has
+ * DWARF gets its alt.
+ */
+struct elf_file *locator__debug(struct locator *locator, const struct object *object,
+				struct elf_file *code);
+/* From debuginfod, for a kernel that has no other source of names: it is large. Or NULL. */
+struct elf_file *locator__fetch(struct locator *locator, const struct object *object);
 /* The path of a kallsyms for the kernel object, or NULL. */
 char *locator__kallsyms(const struct locator *locator, const struct object *kernel);
+/* The path of the map that names this JIT code, or NULL. */
+char *locator__jit_map(const struct locator *locator, const struct object *object);
+/* Why debuginfod could not be asked, or NULL. */
+const struct brbe_err *locator__trouble(const struct locator *locator);
 
 /* The error for a file that is not the build that was recorded. */
 struct brbe_err *locator__mismatch(const struct elf_file *file, const struct object *object);

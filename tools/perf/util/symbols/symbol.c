@@ -2,7 +2,8 @@
 #include "util/symbols/symbol.h"
 
 #include <elf.h>
-#include <libiberty/demangle.h>
+
+#include "util/symbols/demangle.h"
 
 const char *symbol__name(struct symbol *symbol, struct strpool *names)
 {
@@ -10,7 +11,7 @@ const char *symbol__name(struct symbol *symbol, struct strpool *names)
 
 	if (symbol->name)
 		return symbol->name;
-	plain = cplus_demangle(symbol->raw, DMGL_NO_OPTS);
+	plain = name__demangle(symbol->raw);
 	if (symbol->plt)
 		stub = xasprintf("%s@plt", plain ?: symbol->raw);
 	symbol->name = strpool__add(names, stub ?: plain ?: symbol->raw);

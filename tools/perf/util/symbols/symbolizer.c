@@ -2,6 +2,8 @@
 #include "util/symbols/symbolizer.h"
 
 #include "util/base/path.h"
+#include "util/perfdata/features.h"
+#include "util/symbols/jit-map.h"
 #include "util/symbols/module.h"
 
 #define WARNINGS_MAX 6
@@ -49,8 +51,9 @@ static struct kallsyms *find_kallsyms(struct symbolizer *symbolizer)
 	const struct object *kernel = NULL;
 	char *path __autofree = NULL;
 
-	if (symbolizer->kallsyms)
+	if (symbolizer->kallsyms || symbolizer->nr_searched == symbolizer->objects->all.nr)
 		return symbolizer->kallsyms;
+	symbolizer->nr_searched = symbolizer->objects->all.nr;
 	vec__for_each(object, &symbolizer->objects->all) {
 		if ((*object)->kind != OBJECT_KERNEL)
 			continue;
@@ -76,43 +79,96 @@ static struct brbe_err *anchor_kernel(struct binary *binary)
 	if (!anchor)
 		return brbe_err__new(
 			"%s: has no symbol %s, which places the kernel; give an unstripped --vmlinux, or a whole --kallsyms",
-			binary->code ? binary->code->path : kallsyms__path(binary->kallsyms), name);
+			binary->code ? binary->code->path : binary->listed_in, name);
 	binary->base = anchor->vaddr;
 	return NULL;
 }
 
-static void link_module(struct binary *binary, struct kallsyms *kallsyms)
+/* Modules lie elsewhere after each boot, and a kallsyms from another one would misname them. */
+static void list_loaded(struct symbolizer *symbolizer, const struct object *module,
+			struct symbols *ret)
+{
+	struct kallsyms *kallsyms = module->module_start ? find_kallsyms(symbolizer) : NULL;
+
+	if (kallsyms)
+		kallsyms__list(kallsyms, module->path, ret);
+}
+
+static void link_module(struct symbolizer *symbolizer, struct binary *binary)
 {
 	struct symbols loaded __cleanup(vec__exit) = {};
 
-	if (kallsyms)
-		kallsyms__list(kallsyms, binary->object->path, &loaded);
+	list_loaded(symbolizer, binary->object, &loaded);
 	binary->base = MODULE_BASE;
 	module__link(binary->code, &loaded, binary->object->module_start);
 	if (binary->debug && binary->debug->type == ET_REL)
 		module__link(binary->debug, &loaded, binary->object->module_start);
 }
 
+static bool use_kallsyms(struct symbolizer *symbolizer, struct binary *binary)
+{
+	const struct object *object = binary->object;
+
+	if (object->kind == OBJECT_MODULE)
+		list_loaded(symbolizer, object, &binary->listed);
+	else if (object->kind == OBJECT_KERNEL && find_kallsyms(symbolizer))
+		kallsyms__list(symbolizer->kallsyms, NULL, &binary->listed);
+	if (!binary->listed.all.nr)
+		return false;
+	binary->listed_in = kallsyms__path(symbolizer->kallsyms);
+	binary->base = object->module_start;
+	return true;
+}
+
+/* Without a file, addresses are the object's offsets. */
+static bool use_recorded(struct binary *binary)
+{
+	for (const struct object_table *at = &binary->object->recorded; at; at = at->older) {
+		for (size_t i = 0; at->table && i < at->table->nr; i++) {
+			const struct recorded_symbol *symbol = &at->table->symbols[i];
+
+			vec__push(&binary->listed.all,
+				  (struct symbol){
+					  .vaddr = symbol->vaddr - (binary->code ? 0 : at->base),
+					  .size = symbol->size,
+					  .limit = U64_MAX,
+					  .raw = symbol->name,
+					  .code = true,
+				  });
+		}
+	}
+	return binary->listed.all.nr;
+}
+
+static struct brbe_err *use_code(struct symbolizer *symbolizer, struct binary *binary)
+{
+	const struct object *object = binary->object;
+
+	binary->debug = locator__debug(symbolizer->locator, object, binary->code);
+	if (object->kind == OBJECT_MODULE)
+		link_module(symbolizer, binary);
+	else if (object->kind == OBJECT_FILE && binary__is_stripped(binary))
+		use_recorded(binary);
+	return anchor_kernel(binary);
+}
+
 static struct brbe_err *find_files(struct symbolizer *symbolizer, struct binary *binary)
 {
 	const struct object *object = binary->object;
-	struct brbe_err *err __cleanup(brbe_err__freep) =
-		locator__code(symbolizer->locator, object, &binary->code);
-	struct kallsyms *kallsyms = NULL;
+	struct brbe_err *err __cleanup(brbe_err__freep) = NULL;
+	char *map __autofree =
+		object__is_jit(object) ? locator__jit_map(symbolizer->locator, object) : NULL;
 
-	if (object->kind == OBJECT_MODULE || (err && object->kind == OBJECT_KERNEL))
-		kallsyms = find_kallsyms(symbolizer);
-	if (err && !kallsyms)
-		return TAKE(err);
-	if (err) {
-		binary->kallsyms = kallsyms;
-		binary->base = object->module_start;
-	} else if (!elf_file__has_dwarf(binary->code)) {
-		binary->debug = locator__debug(symbolizer->locator, object, binary->code);
-	}
-	if (!err && object->kind == OBJECT_MODULE)
-		link_module(binary, kallsyms);
-	return anchor_kernel(binary);
+	if (map)
+		return jit_map__read(map, symbolizer->names, &binary->listed);
+	err = locator__code(symbolizer->locator, object, &binary->code);
+	if (err && use_kallsyms(symbolizer, binary))
+		return anchor_kernel(binary);
+	if (err && use_recorded(binary))
+		return NULL;
+	if (err && object->kind == OBJECT_KERNEL)
+		binary->code = locator__fetch(symbolizer->locator, object);
+	return binary->code ? use_code(symbolizer, binary) : TAKE(err);
 }
 
 struct binary *symbolizer__binary(struct symbolizer *symbolizer, const struct object *object)
@@ -183,8 +239,9 @@ const char *symbolizer__srcline(struct symbolizer *symbolizer, struct place plac
 static char *complaint(const struct binary *binary)
 {
 	if (binary->missing)
-		return binary->object->kind == OBJECT_MEMORY ? NULL :
-							       xstrdup(binary->missing->text);
+		return binary->object->kind == OBJECT_MEMORY && !object__is_jit(binary->object) ?
+			       NULL :
+			       xstrdup(binary->missing->text);
 	if (!binary->code ||
 	    (path__is_system(binary->object->path) && strstr(binary->object->path, ".so")))
 		return NULL;
@@ -199,8 +256,11 @@ static char *complaint(const struct binary *binary)
 
 void symbolizer__warn(const struct symbolizer *symbolizer, const struct diag *diag)
 {
+	const struct brbe_err *trouble = locator__trouble(symbolizer->locator);
 	int nr = 0;
 
+	if (trouble)
+		diag__warn(diag, "%s", trouble->text);
 	/* The user's own files come first, since only a few are named. */
 	for (int system = 0; system < 2; system++) {
 		vec__for_each(binary, &symbolizer->binaries) {

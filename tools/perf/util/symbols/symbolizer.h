@@ -4,6 +4,7 @@
 #define BRBE_SYMBOLS_SYMBOLIZER_H
 
 #include "util/symbols/binary.h"
+#include "util/symbols/kallsyms.h"
 #include "util/symbols/locator.h"
 
 struct symbolizer {
@@ -12,6 +13,7 @@ struct symbolizer {
 	struct strpool *names;	       /* owns every string that is returned */
 	VEC(struct binary *) binaries; /* by the object's id; NULL until it is needed */
 	struct kallsyms *kallsyms;
+	size_t nr_searched; /* objects that there were at the last search for a kallsyms */
 	struct hash sites;
 	bool full_source_path;
 };

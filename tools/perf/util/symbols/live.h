@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the running system still has of a recording that was made on it.
+ *
+ * A recorded pid may be another process's by now, so a file is taken only if its build id or its
+ * inode agrees. Strings are the caller's to free, and NULL if there is nothing.
+ */
+#ifndef BRBE_SYMBOLS_LIVE_H
+#define BRBE_SYMBOLS_LIVE_H
+
+#include "util/machine/objects.h"
+
+/* /proc/PID/root of a process that mapped the object and sees other files than we do. */
+char *live__root(const struct object *object);
+/* /proc/PID/exe, if that is the object. It outlasts the file's deletion or replacement. */
+char *live__program(const struct object *object);
+/* For a process in a container: its root, and its pid in there. */
+char *live__container(s32 pid, s32 *ret_inner_pid);
+/* False for NULL, and for an inode of 0. */
+bool live__has_inode(const char *path, u64 inode);
+bool live__is_kernel(const struct build_id *id);
+
+#endif
