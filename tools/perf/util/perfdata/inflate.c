@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/inflate.h"
 
+#include "util/perfdata/growth.h"
 #include "util/perfdata/inflater.h"
 #include "util/perfdata/swap.h"
 
@@ -8,6 +9,7 @@ struct copier {
 	struct records records;
 	struct inflater inflater;
 	struct out *spool;
+	u64 unpacked;		   /* bytes that came out of zstd records */
 	struct recording *swapped; /* NULL unless it is big-endian */
 	u8 record[UINT16_MAX];	   /* being turned */
 };
@@ -43,9 +45,16 @@ static struct brbe_err *put(struct copier *copier, struct record record)
 static struct brbe_err *put_unpacked(struct copier *copier, const struct record *record)
 {
 	inflater__feed(&copier->inflater, record);
-	for (u8 *data; !copier->spool->error && (data = inflater__next(&copier->inflater));)
-		TRY(put(copier, copier->swapped ? swap__record(&copier->swapped->events, data) :
-						  record__at(data, 0)));
+	for (u8 *data; !copier->spool->error && (data = inflater__next(&copier->inflater));) {
+		struct record inner = copier->swapped ?
+					      swap__record(&copier->swapped->events, data) :
+					      record__at(data, 0);
+
+		copier->unpacked += inner.size;
+		TRY(growth__check(copier->records.window.source->given, copier->unpacked,
+				  "unpack it with 'perf inject -i IN -o OUT'"));
+		TRY(put(copier, inner));
+	}
 	return NULL;
 }
 

@@ -39,6 +39,7 @@ static struct brbe_err *copy_stream(struct source *source, char *buf, struct brb
 					unpack__broken(unpack));
 	if (*damage && !out__offset(spool))
 		return brbe_err__new("%s; copy it again", (*damage)->text);
+	source->given = unpack__consumed(unpack);
 	return spool__finish(spool, source);
 }
 

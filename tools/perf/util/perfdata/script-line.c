@@ -207,7 +207,6 @@ static bool take_mark(const char **text, const char *mark, u64 flag, u64 *flags)
 const char *script_line__entry(const char *text, struct brbe_entry *ret)
 {
 	u64 from, to, cycles, flags = 0;
-	bool taken;
 
 	if (!take_end(&text, &from) || !take_end(&text, &to))
 		return NULL;
@@ -215,7 +214,8 @@ const char *script_line__entry(const char *text, struct brbe_entry *ret)
 		flags = BRANCH_FLAG_MISPRED;
 	else if (!take_mark(&text, "P", BRANCH_FLAG_PREDICTED, &flags))
 		return NULL;
-	taken = !skip(&text, "N");
+	if (skip(&text, "N"))
+		flags |= BRANCH_FLAG_NOT_TAKEN;
 	if (!skip(&text, "/") || !take_mark(&text, "X", BRANCH_FLAG_IN_TX, &flags) ||
 	    !skip(&text, "/") || !take_mark(&text, "A", BRANCH_FLAG_ABORT, &flags) ||
 	    !skip(&text, "/") || !take_number(&text, 10, &cycles) ||
@@ -225,7 +225,7 @@ const char *script_line__entry(const char *text, struct brbe_entry *ret)
 	if (*text && !isblank((u8)*text))
 		return NULL;
 	flags |= MIN(cycles, BRANCH_CYCLES_MAX) << BRANCH_CYCLES_SHIFT;
-	*ret = taken ? (struct brbe_entry){ from, to, flags } : (struct brbe_entry){};
+	*ret = (struct brbe_entry){ from, to, flags };
 	return text + strspn(text, BLANKS);
 }
 
@@ -240,6 +240,9 @@ static bool take_map(const char *text, struct sideband *ret)
 	if (skip(&text, " <"))
 		ret->map.build_id = feature__build_id(text);
 	text = strstr(text, "]: ");
+	/* MMAP2 has "r-xp", and MMAP "x" or "r". */
+	if (text && !memchr(text, 'x', 3 + strcspn(text + 3, " ")))
+		ret->misc = PERF_RECORD_MISC_MMAP_DATA;
 	text = text ? strchr(text + 3, ' ') : NULL;
 	ret->type = PERF_RECORD_MMAP2;
 	ret->name = text ? text + 1 : NULL;
@@ -270,6 +273,13 @@ bool script_line__sideband(char *line, struct sideband *ret)
 	*colon = '\0';
 	text = colon + 1;
 	return take_task(&text, "/", &ret->pid, &ret->tid);
+}
+
+bool script_line__lost(const char *line, u64 *ret)
+{
+	const char *text = strstr(line, "PERF_RECORD_LOST");
+
+	return text && skip(&text, "PERF_RECORD_LOST lost ") && take_number(&text, 10, ret);
 }
 
 /* perf leaves out the fields that are zero. */

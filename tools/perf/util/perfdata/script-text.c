@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/script-text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
+#include "util/base/line.h"
 #include "util/base/parse.h"
+#include "util/perfdata/draft.h"
+#include "util/perfdata/growth.h"
 #include "util/perfdata/script-line.h"
 
 #define LINE_MAX_BYTES (1U << 20)
@@ -24,11 +26,9 @@ struct converter {
 	struct perf_event_attr attr;
 	char *event_name;
 	bool has_ips, has_pids, has_times;
-	u64 repeats; /* of the next sample */
-	struct {
-		u64 nr;
-		struct brbe_entry entries[ENTRIES_MAX];
-	} stack;
+	s32 shared_pid; /* the first that has a mapping */
+	u64 repeats;	/* of the next sample */
+	struct draft draft;
 };
 
 bool script_text__is_likely(const char *head, size_t len)
@@ -38,7 +38,6 @@ bool script_text__is_likely(const char *head, size_t len)
 		strstr(head, "/0x") || strstr(head, "# captured on"));
 }
 
-/* Leaves conv->line without its line break, the spaces before that, and a byte order mark. */
 static struct brbe_err *next_line(struct converter *conv)
 {
 	size_t len = MIN(conv->window.source->size - conv->offset, LINE_MAX_BYTES);
@@ -53,11 +52,8 @@ static struct brbe_err *next_line(struct converter *conv)
 				     conv->number);
 	conv->offset += end ? (size_t)(end + 1 - start) : len;
 	end = end ?: start + len;
-	if (end - start >= 3 && !memcmp(start, "\357\273\277", 3))
-		start += 3;
-	while (end > start && isspace((u8)end[-1]))
-		end--;
 	snprintf(conv->line, sizeof(conv->line), "%.*s", (int)(end - start), start);
+	line__clean(conv->line);
 	return NULL;
 }
 
@@ -72,18 +68,12 @@ static void damaged(struct converter *conv, const char *what)
 		*conv->damage = brbe_err__new("line %llu: %s", conv->number, what);
 }
 
-/* Writes a record of a fixed part and, unless it is NULL, a name. */
-static void put_record(struct out *out, u32 type, u16 misc, const void *fixed, size_t size,
-		       const char *name)
+/* Ends the draft with the name, unless that is NULL. */
+static void put_draft(struct converter *conv, const char *name)
 {
-	size_t len = name ? strnlen(name, NAME_MAX_BYTES) : 0;
-	size_t total = ALIGN_UP(sizeof(struct perf_event_header) + size + len + !!name, 8);
-	struct perf_event_header header = { type, misc, total };
-
-	out__write(out, &header, sizeof(header));
-	out__write(out, fixed, size);
-	out__write(out, name ?: "", len);
-	out__repeat(out, '\0', total - sizeof(header) - size - len);
+	if (name)
+		draft__string(&conv->draft, name, NAME_MAX_BYTES);
+	out__write(conv->out, conv->draft.words, draft__end(&conv->draft));
 }
 
 static void put_comment(struct converter *conv)
@@ -99,91 +89,127 @@ static void put_comment(struct converter *conv)
 
 	for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
 		const char *value = conv->line + strlen(features[i].label);
-		u32 fixed[3] = { features[i].id };
+		struct {
+			u32 size;
+			char text[256];
+		} string = { .size = sizeof(string.text) };
 
 		if (!str__starts_with(conv->line, features[i].label))
 			continue;
-		fixed[2] = strnlen(value, NAME_MAX_BYTES) + 1;
-		put_record(conv->out, RECORD_FEATURE, 0, fixed, sizeof(fixed), value);
+		memcpy(string.text, value, strnlen(value, sizeof(string.text)));
+		draft__begin(&conv->draft, RECORD_FEATURE, 0);
+		draft__u64(&conv->draft, features[i].id);
+		draft__bytes(&conv->draft, &string, sizeof(string));
+		put_draft(conv, NULL);
 	}
 }
 
-static void put_sideband(struct converter *conv, const struct sideband *side)
+static void put_mapping(struct converter *conv, const struct sideband *side)
 {
-	/* Samples without pids share one address space, to which every mapping is added. */
-	s32 pid = conv->has_pids || side->pid == -1 ? side->pid : 1;
-	struct {
-		s32 pid, tid;
-		u64 start, len, file_off;
-		u8 id_size, reserved[3], id[BUILD_ID_MAX];
-		u32 prot, flags;
-	} map = { .pid = pid, .tid = side->tid };
-	s32 fork[6] = { pid, side->parent.pid, side->tid, side->parent.tid };
+	struct draft *draft = &conv->draft;
+	u8 id[4 + BUILD_ID_MAX] = { side->map.build_id.size };
 
-	if (sideband__is_map(side)) {
-		map.start = side->map.start;
-		map.len = side->map.len;
-		map.file_off = side->map.file_off;
-		map.id_size = side->map.build_id.size;
-		memcpy(map.id, side->map.build_id.bytes, sizeof(map.id));
-		put_record(conv->out, side->type, PERF_RECORD_MISC_MMAP_BUILD_ID, &map, sizeof(map),
-			   side->name);
-	} else if (conv->has_pids && side->type == PERF_RECORD_FORK) {
-		put_record(conv->out, side->type, 0, fork, sizeof(fork), NULL);
-	} else if (conv->has_pids) {
-		put_record(conv->out, side->type, side->misc, &map, 2 * sizeof(s32), side->name);
-	}
+	if (!conv->shared_pid && side->pid > 0)
+		conv->shared_pid = side->pid;
+	memcpy(id + 4, side->map.build_id.bytes, BUILD_ID_MAX);
+	draft__begin(draft, side->type, side->misc | PERF_RECORD_MISC_MMAP_BUILD_ID);
+	/* Samples without pids share one address space, to which every mapping is added. */
+	draft__pair(draft, conv->has_pids || side->pid == -1 ? side->pid : conv->shared_pid,
+		    side->tid);
+	draft__u64(draft, side->map.start);
+	draft__u64(draft, side->map.len);
+	draft__u64(draft, side->map.file_off);
+	draft__bytes(draft, id, sizeof(id));
+	draft__pair(draft, 0, 0); /* prot, flags */
+	put_draft(conv, side->name);
 }
 
-static void put_sample(struct converter *conv, const char *text)
+static void put_task(struct converter *conv, const struct sideband *side)
+{
+	struct draft *draft = &conv->draft;
+
+	draft__begin(draft, side->type, side->misc);
+	if (side->type == PERF_RECORD_FORK) {
+		draft__pair(draft, side->pid, side->parent.pid);
+		draft__pair(draft, side->tid, side->parent.tid);
+		draft__u64(draft, 0); /* time */
+	} else {
+		draft__pair(draft, side->pid, side->tid);
+	}
+	put_draft(conv, side->name);
+}
+
+static void put_lost(struct converter *conv, u64 nr)
+{
+	draft__begin(&conv->draft, PERF_RECORD_LOST, 0);
+	draft__u64(&conv->draft, EVENT_ID);
+	draft__u64(&conv->draft, nr);
+	put_draft(conv, NULL);
+}
+
+/* Returns NULL, or what is wrong with the line. */
+static const char *draft_sample(struct converter *conv, const char *text)
 {
 	struct script_ids ids = script_line__ids(conv->line, text);
-	struct perf_event_header header = { .type = PERF_RECORD_SAMPLE };
-	size_t size;
+	struct draft *draft = &conv->draft;
+	u64 *nr;
 
+	draft__begin(draft, PERF_RECORD_SAMPLE, 0);
+	if (conv->has_ips)
+		draft__u64(draft, ids.ip);
+	if (conv->has_pids)
+		draft__pair(draft, ids.pid, ids.tid);
+	if (conv->has_times)
+		draft__u64(draft, ids.time);
+	nr = &draft->words[draft->nr];
 	/* Whatever follows the entries is another field, unless it starts like one of them. */
-	for (conv->stack.nr = 0; str__starts_with(text, "0x"); conv->stack.nr++) {
-		if (conv->stack.nr == ENTRIES_MAX) {
-			damaged(conv, "more than 2048 entries in a sample");
-			return;
-		}
-		text = script_line__entry(text, &conv->stack.entries[conv->stack.nr]);
-		if (!text) {
-			damaged(conv, "a branch entry is cut off or damaged");
-			return;
-		}
+	for (draft__u64(draft, 0); str__starts_with(text, "0x"); ++*nr) {
+		struct brbe_entry entry;
+
+		if (*nr == ENTRIES_MAX)
+			return "more than 2048 entries in a sample";
+		text = script_line__entry(text, &entry);
+		if (!text)
+			return "a branch entry is cut off or damaged";
+		draft__bytes(draft, &entry, BRANCH_ENTRY_SIZE);
 	}
-	if (script_line__entries(text) || script_line__has_names(text)) {
-		damaged(conv, "other text interrupts the branch entries");
-		return;
-	}
-	size = sizeof(u64) + conv->stack.nr * BRANCH_ENTRY_SIZE;
-	header.size =
-		sizeof(header) + 8UL * (conv->has_ips + conv->has_pids + conv->has_times) + size;
-	for (u64 i = 0; i < conv->repeats; i++) {
-		out__write(conv->out, &header, sizeof(header));
-		if (conv->has_ips)
-			out__write(conv->out, &ids.ip, sizeof(ids.ip));
-		if (conv->has_pids)
-			out__write(conv->out, (s32[]){ ids.pid, ids.tid }, 2 * sizeof(s32));
-		if (conv->has_times)
-			out__write(conv->out, &ids.time, sizeof(ids.time));
-		out__write(conv->out, &conv->stack, size);
-	}
+	if (script_line__entries(text) || script_line__has_names(text))
+		return "other text interrupts the branch entries";
+	return NULL;
+}
+
+static struct brbe_err *put_sample(struct converter *conv, const char *text)
+{
+	const char *fault = draft_sample(conv, text);
+	u64 repeats = fault ? 0 : conv->repeats, size = draft__end(&conv->draft);
+
+	conv->repeats = 1;
+	if (fault)
+		damaged(conv, fault);
+	TRY(growth__check(conv->window.source->given, out__offset(conv->out) + repeats * size,
+			  "lower its repeat counts"));
+	for (u64 i = 0; i < repeats; i++)
+		out__write(conv->out, conv->draft.words, size);
+	return NULL;
 }
 
 static struct brbe_err *put_line(struct converter *conv)
 {
 	const char *entries = conv->line[0] == '#' ? NULL : script_line__entries(conv->line);
 	struct sideband side;
+	u64 nr_lost;
 
-	if (entries) {
-		put_sample(conv, entries);
-		conv->repeats = 1;
-	} else if (conv->line[0] == '#') {
+	if (entries)
+		return put_sample(conv, entries);
+	if (conv->line[0] == '#') {
 		put_comment(conv);
 	} else if (script_line__sideband(conv->line, &side)) {
-		put_sideband(conv, &side);
+		if (sideband__is_map(&side))
+			put_mapping(conv, &side);
+		else if (conv->has_pids)
+			put_task(conv, &side);
+	} else if (script_line__lost(conv->line, &nr_lost)) {
+		put_lost(conv, nr_lost);
 	} else if (strstr(conv->line, "PERF_RECORD_MMAP")) {
 		damaged(conv, "a mapping is cut off or damaged");
 	} else if (!conv->has_pids && conv->line[0] &&
@@ -242,21 +268,23 @@ static struct brbe_err *survey(struct converter *conv)
 
 static void put_event(struct converter *conv)
 {
-	struct {
-		struct perf_event_attr attr;
-		u64 id;
-	} event = { conv->attr, EVENT_ID };
+	struct perf_event_attr attr = conv->attr;
 
-	event.attr.size = sizeof(event.attr);
-	event.attr.sample_type = PERF_SAMPLE_BRANCH_STACK | (conv->has_ips ? PERF_SAMPLE_IP : 0) |
-				 (conv->has_pids ? PERF_SAMPLE_TID : 0) |
-				 (conv->has_times ? PERF_SAMPLE_TIME : 0);
+	attr.size = sizeof(attr);
+	attr.sample_type = PERF_SAMPLE_BRANCH_STACK | (conv->has_ips ? PERF_SAMPLE_IP : 0) |
+			   (conv->has_pids ? PERF_SAMPLE_TID : 0) |
+			   (conv->has_times ? PERF_SAMPLE_TIME : 0);
 	/* The records below have neither of the fields that these bits would add. */
-	event.attr.branch_sample_type &= ~(PERF_SAMPLE_BRANCH_HW_INDEX | SAMPLE_BRANCH_COUNTERS);
+	attr.branch_sample_type &= ~(PERF_SAMPLE_BRANCH_HW_INDEX | SAMPLE_BRANCH_COUNTERS);
 	out__write(conv->out, (u64[]){ PERF_MAGIC, PERF_PIPE_HEADER_SIZE }, PERF_PIPE_HEADER_SIZE);
-	put_record(conv->out, RECORD_HEADER_ATTR, 0, &event, sizeof(event), NULL);
-	put_record(conv->out, RECORD_EVENT_UPDATE, 0, (u64[]){ EVENT_UPDATE_NAME, EVENT_ID },
-		   2 * sizeof(u64), conv->event_name ?: "unknown");
+	draft__begin(&conv->draft, RECORD_HEADER_ATTR, 0);
+	draft__bytes(&conv->draft, &attr, sizeof(attr));
+	draft__u64(&conv->draft, EVENT_ID);
+	put_draft(conv, NULL);
+	draft__begin(&conv->draft, RECORD_EVENT_UPDATE, 0);
+	draft__u64(&conv->draft, EVENT_UPDATE_NAME);
+	draft__u64(&conv->draft, EVENT_ID);
+	put_draft(conv, conv->event_name ?: "unknown");
 }
 
 static void converter__free(struct converter *conv)
