@@ -71,7 +71,7 @@ record_calc()
 		0x1(/a b/c)/0x2([unknown])/P/-/-/2/RET/NON_SPEC_CORRECT_PATH
 		0x1/0x2/-/-/-/4/FAULT_DATA/-/kernel/0x2c/EL1
 	END
-	)" "[null,null,null,true] [null,null,7,false] [null,null,9,false] [RET,null,2,false] [FAULT_DATA,kernel,4,false]"
+	)" "[null,null,null,true] [null,null,7,false] [null,null,9,false] [COND,null,1,false] [RET,null,2,false] [FAULT_DATA,kernel,4,false]"
 }
 
 @test "a pid is told from an address and from a name with digits" {
@@ -80,6 +80,32 @@ record_calc()
 	same "$(fields '[.pid, .time]' <<<"  worker 3   77 [001]  5.000250:  1009 cycles:u: $ENTRY")" \
 		"[77,5000250000]"
 	same "$(fields '[.pid, .tid]' <<<"  9 lives  77/78  $ENTRY")" "[77,78]"
+}
+
+@test "with call chains, a sample's pid and time are found above its chain" {
+	generate <<'PY'
+r.event(fields=USUAL | CALLCHAIN)
+for pid in 7, 1234567:
+    r.comm("two words", pid=pid); r.mmap(f"/of-{pid}", 0x1000, pid=pid)
+for pid in 7, 1234567, 7:
+    r.sample(branch(0x1010, 0x1020), pid=pid)
+PY
+	for form in pid,ip,brstack comm,pid,tid,time,event,ip,sym,dso,brstack; do
+		perf script --ns --show-mmap-events -F "$form" >text
+		same "$(records pid,dso_from -i text | xargs)" "7 /of-7 1234567 /of-1234567 7 /of-7"
+	done
+	same "$(records time -i text)" "$(records time)"
+}
+
+@test "colour codes and no-break spaces do not hide the event" {
+	record_calc
+	perf script --header --show-mmap-events -F pid,ip,brstack >text
+	perf-brbe report --format json -i text >expected
+	sed 's/ /\xc2\xa0/g' text >pasted
+	grep --color=always -E 'event|=|0x|$' text >coloured
+	for file in pasted coloured; do
+		perf-brbe report --format json -i $file --strict | cmp - expected
+	done
 }
 
 @test "a number on a line of its own repeats the next sample, up to a limit" {

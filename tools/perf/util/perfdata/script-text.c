@@ -28,6 +28,9 @@ struct converter {
 	bool has_ips, has_pids, has_times;
 	s32 shared_pid; /* the first that has a mapping */
 	u64 repeats;	/* of the next sample */
+	/* With call chains, a sample's ids, its chain and its entries are on lines of their own. */
+	struct script_ids head;
+	bool in_chain;
 	struct draft draft;
 };
 
@@ -66,6 +69,29 @@ static void damaged(struct converter *conv, const char *what)
 {
 	if (!*conv->damage)
 		*conv->damage = brbe_err__new("line %llu: %s", conv->number, what);
+}
+
+/* For a line without entries. */
+static void follow_chain(struct converter *conv)
+{
+	const char *line = conv->line;
+	bool in_chain = line[0] == '\t';
+
+	if (!in_chain) {
+		conv->head = script_line__ids(line, line + strlen(line));
+	} else if (!conv->in_chain) {
+		conv->head.ip = strtoull(line, NULL, 16);
+		conv->head.has_ip = true;
+	}
+	conv->in_chain = in_chain;
+}
+
+static struct script_ids take_ids(struct converter *conv, const char *entries)
+{
+	bool chained = conv->in_chain && entries == conv->line + strspn(conv->line, " ");
+
+	conv->in_chain = false;
+	return chained ? conv->head : script_line__ids(conv->line, entries);
 }
 
 /* Ends the draft with the name, unless that is NULL. */
@@ -150,7 +176,7 @@ static void put_lost(struct converter *conv, u64 nr)
 /* Returns NULL, or what is wrong with the line. */
 static const char *draft_sample(struct converter *conv, const char *text)
 {
-	struct script_ids ids = script_line__ids(conv->line, text);
+	struct script_ids ids = take_ids(conv, text);
 	struct draft *draft = &conv->draft;
 	u64 *nr;
 
@@ -201,6 +227,7 @@ static struct brbe_err *put_line(struct converter *conv)
 
 	if (entries)
 		return put_sample(conv, entries);
+	follow_chain(conv);
 	if (conv->line[0] == '#') {
 		put_comment(conv);
 	} else if (script_line__sideband(conv->line, &side)) {
@@ -248,12 +275,16 @@ static struct brbe_err *survey(struct converter *conv)
 				"line %llu has names in place of addresses; run perf script with -F brstack, not brstacksym",
 				conv->number);
 			break;
+		} else {
+			follow_chain(conv);
 		}
 	}
 	if (entries) {
-		struct script_ids ids = script_line__ids(conv->line, entries);
+		/* Above a chain, a lone number may also be a count of repeats. */
+		bool chained = conv->in_chain;
+		struct script_ids ids = take_ids(conv, entries);
 
-		conv->has_pids = ids.has_pid && (!ids.lone || !pids.nr);
+		conv->has_pids = ids.has_pid && (!ids.lone || (!pids.nr && !chained));
 		vec__for_each(pid, &pids)
 			conv->has_pids |= ids.has_pid && *pid == ids.pid;
 		conv->has_times = ids.has_time;
