@@ -70,7 +70,7 @@ class Elf:
         self.offset, self.vaddr, self.size = (int(field, 16) for field in re.search(
             r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", text).groups())
         self.symbols = {name: int(value, 16) for value, name in
-                        re.findall(r"\d+: (\w{16}) .* \d+ (\S+)$", text, re.M)}
+                        re.findall(r"\d+: (\w{8,16}) .* \d+ (\S+)$", text, re.M)}
 
     def __getitem__(self, name):
         return self.symbols[name]

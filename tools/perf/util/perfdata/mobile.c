@@ -2,7 +2,6 @@
 #include "util/perfdata/mobile.h"
 
 #include "util/base/parse.h"
-#include "util/symbols/leb128.h"
 
 /* The two tools agree on these. Higher kinds are of Java and script code, which has no branches. */
 enum file_kind {
