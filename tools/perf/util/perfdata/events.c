@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "util/base/parse.h"
+#include "util/perfdata/spe-format.h"
 
 #define BEFORE_ID (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
 #define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)
@@ -193,6 +194,10 @@ bool event__has_all_types(const struct event *event)
 {
 	u64 filter = event->attr.branch_sample_type;
 
+	/* SPE that is filtered by events or by latency does not tell how often code ran. */
+	if (event__is_single(event))
+		return event__is_emulated(event) ||
+		       !((event->attr.config1 & ~SPE_EVENT_RETIRED) | event->attr.config2);
 	return !event__is_call_stack(event) &&
 	       ((filter & PERF_SAMPLE_BRANCH_ANY) || !(filter & TYPE_FILTERS));
 }

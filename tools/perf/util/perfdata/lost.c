@@ -12,7 +12,7 @@ static bool is_sum(const struct events *events, const struct record *record)
 	const struct event *event = events__of(events, record) ?: events->all.items;
 
 	return event && (event->attr.read_format & READ_FORMAT_LOST) &&
-	       !record__time(events, record);
+	       !record__trailer(events, record).time;
 }
 
 void lost__add(struct lost *lost, const struct events *events, const struct record *record)

@@ -7,25 +7,26 @@ bool record__is_sideband(const struct record *record)
 	       record->type == PERF_RECORD_COMM || record->type == PERF_RECORD_FORK;
 }
 
-static void read_trailer(const struct events *events, const struct record *record,
-			 struct sideband *ret)
+struct trailer record__trailer(const struct events *events, const struct record *record)
 {
 	const struct event *event = events__of(events, record) ?: events->all.items;
+	struct trailer trailer = { .pid = -1, .tid = -1, .cpu = -1 };
 	struct cursor body = record__body(record);
 	u64 type = event ? event__trailer(event) : 0;
 
 	cursor__take(&body, body.left - 8ULL * __builtin_popcountll(type));
-	ret->id_pid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&body) : ret->pid;
-	ret->id_tid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&body) : ret->tid;
-	ret->time = type & PERF_SAMPLE_TIME ? cursor__u64(&body) : 0;
-}
-
-u64 record__time(const struct events *events, const struct record *record)
-{
-	struct sideband side = {};
-
-	read_trailer(events, record, &side);
-	return side.time;
+	trailer.has_task = type & PERF_SAMPLE_TID;
+	if (trailer.has_task) {
+		trailer.pid = (s32)cursor__u32(&body);
+		trailer.tid = (s32)cursor__u32(&body);
+	}
+	if (type & PERF_SAMPLE_TIME)
+		trailer.time = cursor__u64(&body);
+	cursor__take(&body,
+		     8ULL * __builtin_popcountll(type & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)));
+	if (type & PERF_SAMPLE_CPU)
+		trailer.cpu = (s32)cursor__u32(&body);
+	return trailer;
 }
 
 static void read_map(struct cursor *cur, struct sideband *ret)
@@ -52,6 +53,7 @@ static void read_map(struct cursor *cur, struct sideband *ret)
 
 bool sideband__parse(const struct events *events, const struct record *record, struct sideband *ret)
 {
+	struct trailer trailer = record__trailer(events, record);
 	struct cursor cur = record__body(record);
 
 	memset(ret, 0, sizeof(*ret));
@@ -69,6 +71,8 @@ bool sideband__parse(const struct events *events, const struct record *record, s
 			read_map(&cur, ret);
 		ret->name = strpool__addn(events->names, (const char *)cur.pos, cur.left);
 	}
-	read_trailer(events, record, ret);
+	ret->id_pid = trailer.has_task ? trailer.pid : ret->pid;
+	ret->id_tid = trailer.has_task ? trailer.tid : ret->tid;
+	ret->time = trailer.time;
 	return !cur.overrun;
 }

@@ -28,9 +28,15 @@ struct sideband {
 	};
 };
 
+/* What the kernel's records other than samples end in. Ids that are absent are -1, a time 0. */
+struct trailer {
+	bool has_task;
+	s32 pid, tid, cpu;
+	u64 time;
+};
+
 bool record__is_sideband(const struct record *record);
-/* Of a record that is no sample. 0 if it has none. */
-u64 record__time(const struct events *events, const struct record *record);
+struct trailer record__trailer(const struct events *events, const struct record *record);
 /* Names go into the events' string pool. False if the record is cut short. */
 bool sideband__parse(const struct events *events, const struct record *record,
 		     struct sideband *ret);
