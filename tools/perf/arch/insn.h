@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What kind of branch an instruction is. This works on any host. */
+/* How long an instruction is, and what kind of branch. This works on any host. */
 #ifndef BRBE_ARCH_INSN_H
 #define BRBE_ARCH_INSN_H
 
@@ -18,14 +18,24 @@ enum cpu_arch {
 struct insn {
 	enum branch_type type; /* BRANCH_UNKNOWN if it is no branch */
 	bool direct;
+	u8 size;
 	s64 distance; /* of a direct branch's target, from the instruction's own address */
 };
 
+/* What tells how a compiler may have moved or copied an instruction. */
+struct insn_traits {
+	/* Without registers and small operands. The copy of a branch may test the opposite. */
+	u32 operation;
+	/* A call, a condition, or a store off the stack: it cannot be run on speculation. */
+	bool stays_put;
+	bool pads; /* assemblers align code with it */
+};
+
 struct insn arm64_insn__decode(u32 word);
-/* A call, a condition, or a store off the stack: what a compiler cannot run on speculation. */
-bool arm64_insn__stays_put(u32 word);
-/* For 32-bit and 64-bit code. size is how many bytes may be read. */
-struct insn x86_insn__decode(const u8 *code, size_t size);
+struct insn_traits arm64_insn__traits(u32 word);
+/* size is how many bytes may be read. What is cut short counts as one byte that is no branch. */
+struct insn x86_insn__decode(const u8 *code, size_t size, bool long_mode);
+struct insn_traits x86_insn__traits(const u8 *code, size_t size, bool long_mode);
 
 /* The address of the GOT slot that the PLT entry at vaddr jumps through, or 0. */
 u64 arm64_plt__slot(const u8 *code, size_t size, u64 vaddr, size_t *ret_len);
@@ -36,6 +46,13 @@ static inline bool insn__may_fall_through(const struct insn *insn)
 {
 	return insn->type == BRANCH_UNKNOWN || insn->type == BRANCH_COND ||
 	       insn->type == BRANCH_SYSCALL;
+}
+
+static inline struct insn_traits insn__branch_traits(enum branch_type type)
+{
+	return (struct insn_traits){
+		type, type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND, false
+	};
 }
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cmd/reading.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 #include "util/render/annotate-view.h"
 
 enum {
@@ -38,7 +38,7 @@ static struct brbe_err *run(struct invocation *inv)
 	TRY(invocation__need_all_branches(inv));
 	TRY(invocation__source_dir(inv, &sources.dir));
 	TRY(reading__init(&reading, inv));
-	edges__init(&edges, EDGE_RANGES);
+	edges__init(&edges, EDGE_RANGES | EDGE_POINTS);
 	TRY(edges__count_all(&edges, reading.session));
 	routines__init(&routines, &edges, reading.session);
 	TRY(routines__find(&routines, name, &hottest));

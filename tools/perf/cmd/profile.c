@@ -5,7 +5,7 @@
 #include "util/base/outfile.h"
 #include "util/base/path.h"
 #include "util/fdo/verdict.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 
 enum {
 	OPT_GCC_VERSION = OPT_OWN
@@ -146,8 +146,6 @@ static struct brbe_err *check_options(const struct invocation *inv, const char *
 		return brbe_err__usage(
 			"%s: is not a folder; name the one binary to profile with --binary, or a folder for all hot ones with -o",
 			output);
-	if (binary && path__same_file(output, binary))
-		return brbe_err__usage("%s: is the binary itself; give -o another name", output);
 	return NULL;
 }
 
@@ -164,12 +162,9 @@ static struct brbe_err *run(struct invocation *inv)
 		return brbe_err__usage("the format %s is not text; name a file with -o",
 				       job.opts.format->name);
 	TRY(reading__init(&reading, inv));
-	vec__for_each(input, &reading.opts.inputs.all)
-		if (path__same_file(output, *input))
-			return brbe_err__usage("%s: is the recording itself; give -o another name",
-					       output);
+	TRY(reading__check_output(&reading, output));
 	job.session = reading.session;
-	edges__init(&job.edges, EDGE_RANGES);
+	edges__init(&job.edges, EDGE_RANGES | EDGE_POINTS);
 	TRY(edges__count_all(&job.edges, job.session));
 	shares__init(&job.shares, &job.edges, job.session);
 	return binary ? write_given(&job, output) : write_hot(&job, output);

@@ -34,30 +34,35 @@ static s64 signed_field(u64 word, unsigned int low, unsigned int width)
 
 struct insn arm64_insn__decode(u32 word)
 {
+	struct insn insn = { .size = ARM64_INSN_SIZE };
+
 	/* Bits 28:26 are 101 for the whole group. */
 	if ((word & 0x1c000000) != 0x14000000)
-		return (struct insn){};
+		return insn;
 	for (const struct encoding *e = encodings; e < encodings + ARRAY_SIZE(encodings); e++) {
 		if ((word & e->mask) != e->bits)
 			continue;
-		if (!e->imm_width)
-			return (struct insn){ .type = e->type };
-		return (struct insn){ e->type, true,
-				      ARM64_INSN_SIZE *
-					      signed_field(word, e->imm_low, e->imm_width) };
+		insn.type = e->type;
+		insn.direct = e->imm_width;
+		if (insn.direct)
+			insn.distance =
+				ARM64_INSN_SIZE * signed_field(word, e->imm_low, e->imm_width);
+		break;
 	}
-	return (struct insn){};
+	return insn;
 }
 
-bool arm64_insn__stays_put(u32 word)
+struct insn_traits arm64_insn__traits(u32 word)
 {
 	enum branch_type type = arm64_insn__decode(word).type;
 	/* "Loads and Stores" with bit 22 clear, but for loads of literals and LDRSx to 64 bits. */
 	bool store = (word & 0x0a400000) == 0x08000000 && (word & 0x3b000000) != 0x18000000 &&
 		     (word & 0x3c800000) != 0x38800000;
 
-	return type == BRANCH_CALL || type == BRANCH_IND_CALL || type == BRANCH_COND ||
-	       (store && (word >> 5 & 31) != 31);
+	if (type != BRANCH_UNKNOWN)
+		return insn__branch_traits(type);
+	return (struct insn_traits){ word >> 21 << 5, store && (word >> 5 & 31) != 31,
+				     word == NOP };
 }
 
 /* [bti c]; adrp x16, PAGE; ldr x17, [x16, #OFFSET]; add; [autia1716]; br x17; [nop] */

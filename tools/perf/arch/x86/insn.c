@@ -1,82 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Only the branches of x86: a record's source is known to be the start of an instruction. */
 #include "arch/insn.h"
 
+#include "arch/x86/encoding.h"
 #include "util/base/cursor.h"
 
-#define INSN_MAX 15
 #define ENDBR64 0xfa1e0ff3
 #define PLT_ENTRY_SIZE 16
+#define ESCAPED(opcode) (X86_MAP_0F << 8 | (opcode))
+#define GROUP1_CMP 7
 
-static u8 next_byte(struct cursor *cur)
-{
-	const u8 *p = cursor__take(cur, 1);
-
-	return p ? *p : 0;
-}
-
-static bool is_prefix(u8 byte)
-{
-	static const u8 legacy[] = { 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x66, 0x67, 0xf2, 0xf3 };
-
-	return (byte & 0xf0) == 0x40 || memchr(legacy, byte, sizeof(legacy));
-}
-
-static struct insn relative(enum branch_type type, struct cursor *cur, const u8 *start, bool wide)
-{
-	s64 distance = wide ? (s32)cursor__u32(cur) : (s8)next_byte(cur);
-
-	return cur->overrun ? (struct insn){} :
-			      (struct insn){ type, true, distance + (cur->pos - start) };
-}
-
-static struct insn after_escape(struct cursor *cur, const u8 *start)
-{
-	u8 op = next_byte(cur);
-
-	if ((op & 0xf0) == 0x80)
-		return relative(BRANCH_COND, cur, start, true);
-	if (op == 0x05 || op == 0x34)
-		return (struct insn){ .type = BRANCH_SYSCALL };
-	return (struct insn){ .type = op == 0x07 || op == 0x35 ? BRANCH_SYSRET : BRANCH_UNKNOWN };
-}
-
-struct insn x86_insn__decode(const u8 *code, size_t size)
+static enum branch_type type_of(const struct x86_encoding *enc)
 {
 	/* Opcode 0xff, by the reg field of the ModRM byte. */
 	static const enum branch_type group5[8] = {
 		[2] = BRANCH_IND_CALL, [3] = BRANCH_IND_CALL, [4] = BRANCH_IND, [5] = BRANCH_IND
 	};
-	struct cursor cur = cursor__over(code, MIN(size, INSN_MAX));
-	u8 op;
 
-	do
-		op = next_byte(&cur);
-	while (is_prefix(op));
-
-	switch (op) {
-	case 0x0f:
-		return after_escape(&cur, code);
+	switch (enc->vector ? 0 : enc->map << 8 | enc->opcode) {
 	case 0x70 ... 0x7f:
 	case 0xe0 ... 0xe3:
-		return relative(BRANCH_COND, &cur, code, false);
+	case ESCAPED(0x80)... ESCAPED(0x8f):
+		return BRANCH_COND;
 	case 0xe8:
-		return relative(BRANCH_CALL, &cur, code, true);
+		return BRANCH_CALL;
 	case 0xe9:
 	case 0xeb:
-		return relative(BRANCH_UNCOND, &cur, code, op == 0xe9);
+		return BRANCH_UNCOND;
 	case 0xc2:
 	case 0xc3:
 	case 0xca:
 	case 0xcb:
-		return (struct insn){ .type = BRANCH_RET };
+		return BRANCH_RET;
 	case 0xcf:
-		return (struct insn){ .type = BRANCH_ERET };
+		return BRANCH_ERET;
 	case 0xff:
-		return (struct insn){ .type = group5[next_byte(&cur) >> 3 & 7] };
+		return group5[enc->reg];
+	case ESCAPED(0x05):
+	case ESCAPED(0x34):
+		return BRANCH_SYSCALL;
+	case ESCAPED(0x07):
+	case ESCAPED(0x35):
+		return BRANCH_SYSRET;
 	default:
-		return (struct insn){};
+		return BRANCH_UNKNOWN;
 	}
+}
+
+struct insn x86_insn__decode(const u8 *code, size_t size, bool long_mode)
+{
+	struct x86_encoding enc;
+	struct insn insn = { .size = 1 };
+
+	if (!x86_encoding__read(code, size, long_mode, &enc))
+		return insn;
+	insn.size = enc.size;
+	insn.type = type_of(&enc);
+	insn.direct =
+		insn.type == BRANCH_COND || insn.type == BRANCH_CALL || insn.type == BRANCH_UNCOND;
+	insn.distance = insn.direct ? (s64)enc.size + enc.immediate : 0;
+	return insn;
+}
+
+/* The common ones: moves, arithmetic and shifts, with the ModRM operand as their destination. */
+static bool writes_operand(const struct x86_encoding *enc)
+{
+	switch (enc->map << 8 | enc->opcode) {
+	case 0x00 ... 0x37:
+		return (enc->opcode & 7) < 2;
+	case 0x80 ... 0x83:
+		return enc->reg != GROUP1_CMP;
+	case 0xfe ... 0xff:
+		return enc->reg < 2;
+	case 0x86 ... 0x89:
+	case 0xc0 ... 0xc1:
+	case 0xc6 ... 0xc7:
+	case 0xd0 ... 0xd3:
+	case ESCAPED(0x11):
+	case ESCAPED(0x29):
+	case ESCAPED(0x7f):
+	case ESCAPED(0xd6):
+		return true;
+	default:
+		return false;
+	}
+}
+
+struct insn_traits x86_insn__traits(const u8 *code, size_t size, bool long_mode)
+{
+	struct x86_encoding enc;
+	u32 operation;
+
+	if (!x86_encoding__read(code, size, long_mode, &enc))
+		return (struct insn_traits){};
+	if (type_of(&enc) != BRANCH_UNKNOWN)
+		return insn__branch_traits(type_of(&enc));
+	operation = enc.map << 8 | enc.opcode;
+	/* Low numbers are the types of branches. */
+	return (struct insn_traits){ operation + 0x100,
+				     enc.in_memory && !enc.on_stack && writes_operand(&enc),
+				     operation == 0x90 || operation == 0xcc ||
+					     operation == ESCAPED(0x1f) };
 }
 
 /* [endbr64]; [bnd] jmp *SLOT(%rip) */

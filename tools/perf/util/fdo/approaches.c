@@ -1,16 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/fdo/approaches.h"
 
-#define REACH (16ULL * ARM64_INSN_SIZE)
+#define REACH 16 /* instructions */
+
+/* The instruction before that at vaddr, or 0 if its part of the function starts there. */
+static u64 step_back(const struct coverage *coverage, const struct function *function, u64 vaddr)
+{
+	for (size_t i = 0; i < function->nr_ranges; i++)
+		if (function->ranges[i].start < vaddr && vaddr < function->ranges[i].end)
+			return code__before(coverage->binary->code, function->ranges[i].start,
+					    vaddr);
+	return 0;
+}
 
 /* An unconditional jump is no part of a line's work, whatever line it has. */
-static bool add_if_known(struct approaches *approaches, const struct coverage *coverage, u64 vaddr,
-			 u64 weight)
+static bool add_if_known(struct approaches *approaches, const struct coverage *coverage,
+			 const struct function *function, u64 vaddr, u64 weight)
 {
 	struct approach approach = { .vaddr = vaddr, .weight = weight };
 
 	if (binary__insn(coverage->binary, vaddr).type == BRANCH_UNCOND)
-		approach.vaddr -= ARM64_INSN_SIZE;
+		approach.vaddr = step_back(coverage, function, vaddr);
 	if (!debuginfo__line(coverage->binary->info, approach.vaddr, &approach.line) ||
 	    !approach.line.line)
 		return false;
@@ -23,17 +33,22 @@ void approaches__find(struct approaches *approaches, const struct coverage *cove
 {
 	u64 first = vaddr;
 
-	for (; vaddr - first < REACH; first -= ARM64_INSN_SIZE) {
-		u64 before = first - ARM64_INSN_SIZE, weight = coverage__fall(coverage, before);
+	for (int i = 0; i < REACH; i++) {
+		u64 before = step_back(coverage, function, first);
+		u64 weight = coverage__fall(coverage, before);
 
-		if (!weight || add_if_known(approaches, coverage, before, weight))
+		if (!weight || add_if_known(approaches, coverage, function, before, weight))
 			break;
+		first = before;
 	}
-	for (size_t i = 0; i < function->nr_ranges; i++)
-		coverage__for_each_jump(jump, coverage, function->ranges[i].start,
-					function->ranges[i].end) if (jump->to >= first &&
-								     jump->to <= vaddr &&
-								     (jump->type == BRANCH_COND ||
-								      jump->type == BRANCH_UNCOND))
-			add_if_known(approaches, coverage, jump->from, jump->weight);
+	for (size_t i = 0; i < function->nr_ranges; i++) {
+		const struct addr_range *range = &function->ranges[i];
+
+		coverage__for_each_jump(jump, coverage, range->start, range->end) {
+			if (jump->to >= first && jump->to <= vaddr &&
+			    (jump->type == BRANCH_COND || jump->type == BRANCH_UNCOND))
+				add_if_known(approaches, coverage, function, jump->from,
+					     jump->weight);
+		}
+	}
 }

@@ -90,8 +90,10 @@ static void write_jumps(const struct writer *w, const struct hot_symbols *hot)
 
 		for (; i < w->coverage->jumps.nr && jumps[i].from == from && jumps[i].to == to;
 		     i++) {
-			weight += jumps[i].type == BRANCH_RET ? 0 : jumps[i].weight;
-			missed += jumps[i].type == BRANCH_RET ? 0 : jumps[i].missed;
+			if (branch_type__is_return(jumps[i].type))
+				continue;
+			weight += jumps[i].weight;
+			missed += jumps[i].missed;
 		}
 		if (hot_symbols__find(hot, from) || hot_symbols__find(hot, to))
 			write_edge(w, from, to, missed, weight);
@@ -102,6 +104,7 @@ struct arrival {
 	u64 key; /* an address at which a block starts, or to which a call returns */
 	bool leads;
 	u64 returned;
+	u64 before; /* the instruction, or 0 unless it is in the same hot function */
 };
 
 static struct arrival *arrival_at(struct hash *arrivals, u64 vaddr)
@@ -113,17 +116,29 @@ static struct arrival *arrival_at(struct hash *arrivals, u64 vaddr)
 static void find_blocks(const struct coverage *coverage, const struct hot_symbol *function,
 			struct hash *arrivals)
 {
-	size_t size = 0;
-	const u8 *code = elf_file__code(coverage->binary->code, function->start, &size);
+	struct code code = code__over(coverage->binary->code, function->start, function->end);
 
-	size = MIN(size, function->end - function->start);
-	for (u64 at = 0; at + ARM64_INSN_SIZE <= size; at += ARM64_INSN_SIZE) {
-		struct insn insn = arm64_insn__decode(load_u32(code + at));
+	while (code__next(&code)) {
+		u64 target = code.vaddr + code.insn.distance;
 
-		if (insn.type == BRANCH_COND)
-			arrival_at(arrivals, function->start + at + ARM64_INSN_SIZE)->leads = true;
-		if (insn.direct && insn.type != BRANCH_CALL && at + insn.distance < size)
-			arrival_at(arrivals, function->start + at + insn.distance)->leads = true;
+		if (code.insn.type == BRANCH_COND)
+			arrival_at(arrivals, code.end)->leads = true;
+		if (code.insn.direct && code.insn.type != BRANCH_CALL &&
+		    target >= function->start && target < function->end)
+			arrival_at(arrivals, target)->leads = true;
+	}
+}
+
+static void find_sources(const struct coverage *coverage, const struct hot_symbol *function,
+			 const struct hash *arrivals)
+{
+	struct code code = code__over(coverage->binary->code, function->start, function->end);
+
+	while (code__next(&code) && code.end < function->end) {
+		struct arrival *arrival = hash__find(arrivals, &code.end);
+
+		if (arrival)
+			arrival->before = code.vaddr;
 	}
 }
 
@@ -135,18 +150,31 @@ static void write_falls(const struct writer *w, const struct hot_symbols *hot)
 	vec__for_each(function, &hot->all)
 		find_blocks(coverage, function, &arrivals);
 	vec__for_each(jump, &coverage->jumps) {
-		if (jump->type == BRANCH_RET)
+		if (branch_type__is_return(jump->type))
 			arrival_at(&arrivals, jump->to)->returned += jump->weight;
 		else if (jump->type == BRANCH_IND)
 			arrival_at(&arrivals, jump->to)->leads = true;
 	}
-	hash__for_each(const struct arrival, arrival, &arrivals) {
-		const struct hot_symbol *function = hot_symbols__find(hot, arrival->key);
-		u64 last = arrival->key - ARM64_INSN_SIZE;
+	vec__for_each(function, &hot->all)
+		find_sources(coverage, function, &arrivals);
+	hash__for_each(const struct arrival, arrival, &arrivals)
+		if (arrival->leads && arrival->before)
+			write_edge(w, arrival->before, arrival->key, 0,
+				   coverage__fall(coverage, arrival->before) + arrival->returned);
+}
 
-		if (arrival->leads && function && arrival->key > function->start)
-			write_edge(w, last, arrival->key, 0,
-				   coverage__fall(coverage, last) + arrival->returned);
+/* By the event's name BOLT knows to divide a block's samples by its length. Clocks need that too.
+ */
+static void write_points(const struct writer *w, const struct hot_symbols *hot)
+{
+	out__puts(w->out, "no_lbr cycles:\n");
+	vec__for_each(mark, &w->coverage->marks) {
+		if (!hot_symbols__find(hot, mark->vaddr))
+			continue;
+		write_end(w, mark->vaddr);
+		out__printf(
+			w->out, "%llu\n",
+			weight__round(coverage__marks(w->coverage, mark->vaddr, mark->vaddr + 1)));
 	}
 }
 
@@ -155,8 +183,12 @@ static struct brbe_err *write_bolt(struct profile *profile, struct out *out)
 	struct writer w = { &profile->coverage, out, HASH_OF(struct number_entry) };
 
 	number_locals(&w);
-	write_jumps(&w, &profile->hot);
-	write_falls(&w, &profile->hot);
+	if (profile->coverage.evidence == EVIDENCE_POINTS) {
+		write_points(&w, &profile->hot);
+	} else {
+		write_jumps(&w, &profile->hot);
+		write_falls(&w, &profile->hot);
+	}
 	hash__exit(&w.numbers);
 	return NULL;
 }
@@ -188,6 +220,7 @@ static char *advise(const struct profile *profile, const char *path)
 const struct format format_bolt = {
 	.name = "bolt",
 	.suffix = "fdata",
+	.points = POINTS_AS_THEY_ARE,
 	.check = check,
 	.write = write_bolt,
 	.advise = advise,

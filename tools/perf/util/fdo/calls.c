@@ -23,8 +23,7 @@ static u64 follow_stub(const struct coverage *coverage, const struct symbol *stu
 {
 	const struct symtab *symtab = binary__symtab(coverage->binary);
 
-	coverage__for_each_jump(jump, coverage, stub->vaddr, stub->vaddr + stub->size)
-	{
+	coverage__for_each_jump(jump, coverage, stub->vaddr, stub->vaddr + stub->size) {
 		const struct symbol *symbol = symtab__find(symtab, jump->to);
 
 		if (symbol && symbol->vaddr == jump->to && !symbol->label && !symbol->plt)
@@ -48,11 +47,10 @@ static const char *name_outside(struct session *session, struct place place)
 static const char *name_beyond_veneer(const struct coverage *coverage, struct session *session,
 				      u64 vaddr)
 {
-	const u64 size = 3ULL * ARM64_INSN_SIZE;
+	const struct jump *jump =
+		coverage__jump_from(coverage, vaddr, vaddr + 3ULL * ARM64_INSN_SIZE);
 
-	coverage__for_each_jump(jump, coverage, vaddr,
-				vaddr + size) return name_outside(session, jump->outside);
-	return NULL;
+	return jump ? name_outside(session, jump->outside) : NULL;
 }
 
 /* DWARF stands in where the symbol table was stripped. */
@@ -91,7 +89,7 @@ static void add_call(struct calls *calls, const struct coverage *coverage, struc
 		call.callee = beyond;
 		call.to = follow_stub(coverage, callee);
 		call.through_stub = true;
-	} else if (caller != callee || jump->type == BRANCH_CALL || jump->type == BRANCH_IND_CALL) {
+	} else if (caller != callee || branch_type__is_call(jump->type)) {
 		/* Any other jump to its own first instruction is a loop. */
 		call.callee = callee->raw;
 	}
@@ -103,6 +101,6 @@ void calls__init(struct calls *calls, const struct coverage *coverage, struct se
 {
 	*calls = (struct calls){};
 	vec__for_each(jump, &coverage->jumps)
-		if (jump->type != BRANCH_RET)
+		if (!branch_type__is_return(jump->type))
 			add_call(calls, coverage, session, jump);
 }

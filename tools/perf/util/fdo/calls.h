@@ -4,6 +4,7 @@
 #define BRBE_FDO_CALLS_H
 
 #include "util/flow/coverage.h"
+#include "util/flow/session.h"
 
 struct call {
 	u64 from;	    /* 0 if the caller is outside the binary, or is a stub */

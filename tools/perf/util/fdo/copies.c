@@ -11,17 +11,6 @@ struct blocks {
 	VEC(struct block) all; /* by address */
 };
 
-struct trace trace__new(struct line_count *line, u32 column, u32 factor, u64 vaddr, u32 word)
-{
-	enum branch_type type = arm64_insn__decode(word).type;
-	/* Without registers and small operands. The copy of a branch may test the opposite. */
-	u32 operation = type != BRANCH_UNKNOWN ? type : word >> 21 << 5;
-
-	return (struct trace){
-		line, column, operation, factor, vaddr, arm64_insn__stays_put(word)
-	};
-}
-
 static int by_start(const void *left, const void *right)
 {
 	return CMP(((const struct block *)left)->start, ((const struct block *)right)->start);
@@ -32,6 +21,11 @@ static void split_at(struct blocks *blocks, u64 vaddr)
 	vec__push(&blocks->all, (struct block){ .start = vaddr });
 }
 
+static u64 end_of(const struct blocks *blocks, const struct jump *jump)
+{
+	return jump->from + binary__insn(blocks->coverage->binary, jump->from).size;
+}
+
 /* Only branches that were taken split a block. A start that is listed twice does no harm. */
 static void find_blocks(struct blocks *blocks, const struct function *function)
 {
@@ -40,12 +34,11 @@ static void find_blocks(struct blocks *blocks, const struct function *function)
 
 		split_at(blocks, range->start);
 		split_at(blocks, range->end);
-		coverage__for_each_jump(jump, blocks->coverage, range->start, range->end)
-		{
-			if (jump->type == BRANCH_CALL || jump->type == BRANCH_IND_CALL)
+		coverage__for_each_jump(jump, blocks->coverage, range->start, range->end) {
+			if (branch_type__is_call(jump->type))
 				continue;
-			split_at(blocks, jump->from + ARM64_INSN_SIZE);
-			if (jump->type != BRANCH_RET)
+			split_at(blocks, end_of(blocks, jump));
+			if (!branch_type__is_return(jump->type))
 				split_at(blocks, jump->to);
 		}
 	}
@@ -63,15 +56,14 @@ static struct block *block_at(const struct blocks *blocks, u64 vaddr)
 /* The weight that passes from the block straight into another of its group. */
 static u64 weight_within(const struct blocks *blocks, const struct block *block)
 {
-	u64 end = block[1].start, last = end - ARM64_INSN_SIZE, weight = 0;
+	u64 end = block[1].start, weight = 0;
 
 	if (block_at(blocks, end)->group == block->group)
-		weight = coverage__fall(blocks->coverage, last);
-	coverage__for_each_jump(jump, blocks->coverage, last, end)
-	{
+		weight = coverage__fall(blocks->coverage, end - 1);
+	coverage__for_each_jump(jump, blocks->coverage, block->start, end) {
 		const struct block *to = block_at(blocks, jump->to);
 
-		if (to != block && to->group == block->group)
+		if (to != block && to->group == block->group && end_of(blocks, jump) == end)
 			weight += jump->weight;
 	}
 	return weight;
@@ -104,10 +96,10 @@ static u64 weigh_group(const struct blocks *blocks, const struct trace *first,
 
 static int by_likeness(const struct trace *a, const struct trace *b)
 {
-	return CMP(a->line, b->line)		     ?:
-		       CMP(b->anchored, a->anchored) ?:
-		       CMP(a->column, b->column)     ?:
-						       CMP(a->operation, b->operation);
+	return CMP(a->line, b->line)				     ?:
+		       CMP(b->traits.stays_put, a->traits.stays_put) ?:
+		       CMP(a->column, b->column)		     ?:
+		       CMP(a->traits.operation, b->traits.operation);
 }
 
 static int by_line(const void *left, const void *right)
@@ -124,8 +116,8 @@ static const struct trace *weigh_column(const struct blocks *blocks, const struc
 	const struct trace *at = first;
 
 	*ret = 0;
-	while (at < end && at->line == first->line && at->anchored == first->anchored &&
-	       at->column == first->column) {
+	while (at < end && at->line == first->line &&
+	       at->traits.stays_put == first->traits.stays_put && at->column == first->column) {
 		const struct trace *group = at;
 		u64 weight;
 
@@ -144,7 +136,8 @@ static const struct trace *settle_line(const struct blocks *blocks, const struct
 	const struct trace *at = first;
 	u64 most = 0, least = U64_MAX, weight;
 
-	while (at < end && at->line == first->line && at->anchored == first->anchored) {
+	while (at < end && at->line == first->line &&
+	       at->traits.stays_put == first->traits.stays_put) {
 		at = weigh_column(blocks, at, end, &weight);
 		most = MAX(most, weight);
 		least = weight ? MIN(least, weight) : least;

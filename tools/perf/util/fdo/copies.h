@@ -15,18 +15,16 @@
 /* An instruction of a line. Two can be copies if they are alike in all but their address. */
 struct trace {
 	struct line_count *line;
-	u32 column, operation;
+	u32 column;
 	u32 factor; /* see struct discriminator */
 	u64 vaddr;
-	bool anchored; /* it cannot have been moved. If a line has such, only they count */
+	struct insn_traits traits; /* if a line has instructions that stay put, only they count */
 };
 
 struct traces {
 	VEC(struct trace) all;
 };
 
-/* word is the instruction. */
-struct trace trace__new(struct line_count *line, u32 column, u32 factor, u64 vaddr, u32 word);
 /* Takes one function's traces, adds to the weights of their lines, and leaves the list empty. */
 void traces__settle(struct traces *traces, const struct coverage *coverage,
 		    const struct function *function);

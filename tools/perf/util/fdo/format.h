@@ -13,10 +13,18 @@ enum format_reader {
 	READER_GCC,
 };
 
+/* What a format makes of plain samples. */
+enum format_points {
+	POINTS_INFERRED,
+	POINTS_AS_THEY_ARE,
+	POINTS_REFUSED,
+};
+
 struct format {
 	const char *name;
 	const char *suffix; /* of the files in a folder */
 	enum format_reader reader;
+	enum format_points points;
 	bool binary; /* not fit for a terminal */
 	/* Refuses a binary that lacks what only this format needs. May be NULL. */
 	struct brbe_err *(*check)(const struct profile *profile);

@@ -34,7 +34,8 @@ void hot_symbols__init(struct hot_symbols *hot, const struct coverage *coverage,
 		}
 		if (!last->symbol->size)
 			last->end = end;
-		last->nr_run += weight__round(steps[i].weight) * ((end - start) / ARM64_INSN_SIZE);
+		last->nr_run += weight__round(steps[i].weight) *
+				code__count(coverage->binary->code, start, end);
 	}
 }
 

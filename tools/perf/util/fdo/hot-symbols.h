@@ -4,6 +4,7 @@
 #define BRBE_FDO_HOT_SYMBOLS_H
 
 #include "util/flow/coverage.h"
+#include "util/flow/session.h"
 
 struct hot_symbol {
 	u64 start, end;

@@ -96,8 +96,9 @@ static struct line_count *line_of(struct builder *b, const struct scope *scope, 
 			  NULL;
 }
 
-static void add_instruction(struct builder *b, struct function *function, u64 vaddr, u32 word)
+static void add_instruction(struct builder *b, struct function *function, const struct code *code)
 {
+	u64 vaddr = code->vaddr;
 	const struct scope *scope = debuginfo__scope(b->info, function, vaddr);
 	u64 weight = coverage__weight(&b->profile->coverage, vaddr);
 	struct line_count *line;
@@ -109,12 +110,13 @@ static void add_instruction(struct builder *b, struct function *function, u64 va
 	line = line_of(b, scope, at.line, at.discriminator);
 	if (!line)
 		return;
-	instance__add_total(instance_of(b, scope), weight__round(weight) * ARM64_INSN_SIZE);
+	instance__add_total(instance_of(b, scope), weight__round(weight) * code->insn.size);
 	factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
 	/* clang drops the line of what it hoists, and its own inference evens out what it copies.
 	 */
 	if (dialect__is_gcc(b->profile->dialect))
-		vec__push(&b->traces.all, trace__new(line, at.column, factor, vaddr, word));
+		vec__push(&b->traces.all,
+			  (struct trace){ line, at.column, factor, vaddr, code__traits(code) });
 	else
 		line->weight = MAX(line->weight, weight * factor);
 }
@@ -142,13 +144,11 @@ static struct function *visit_function(struct builder *b, u64 vaddr)
 	entry->wanted = is_wanted(b, function);
 	for (size_t i = 0; entry->wanted && i < function->nr_ranges; i++) {
 		const struct addr_range *range = &function->ranges[i];
-		size_t size = 0;
-		const u8 *code =
-			elf_file__code(b->profile->coverage.binary->code, range->start, &size);
+		struct code code =
+			code__over(b->profile->coverage.binary->code, range->start, range->end);
 
-		size = MIN(size, range->end - range->start);
-		for (u64 at = 0; at + ARM64_INSN_SIZE <= size; at += ARM64_INSN_SIZE)
-			add_instruction(b, function, range->start + at, load_u32(code + at));
+		while (code__next(&code))
+			add_instruction(b, function, &code);
 	}
 	traces__settle(&b->traces, &b->profile->coverage, function);
 	return entry->wanted ? function : NULL;

@@ -2,7 +2,7 @@
 #include "util/fdo/overview.h"
 
 #include "util/fdo/profile.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 
 static void add_events(struct overview *overview, const struct recording *rec)
 {
@@ -68,10 +68,13 @@ struct brbe_err *overview__init(struct overview *overview, struct session *sessi
 	vec__for_each(path, &session->opts->inputs.all) {
 		struct input *input __cleanup(input__freep) = NULL;
 
-		TRY(input__open(session, *path, &input));
-		TRY(edges__count(&edges, input));
+		TRY(input__open_any(session, *path, &input));
+		TRY(edges__add_input(&edges, input));
 		add_recording(overview, input->rec);
 	}
+	/* An aggregate keeps no times. */
+	if (session->aggregated)
+		overview->first_time = overview->last_time = 0;
 	overview->nr_samples = edges.nr_samples;
 	shares__init(&overview->shares, &edges, session);
 	if (!overview->unfit)

@@ -14,7 +14,8 @@ enum {
 	PROFILE_LOCATION,
 	PROFILE_FUNCTION,
 	PROFILE_STRING,
-	PROFILE_DEFAULT_TYPE = 14
+	PROFILE_COMMENT = 13,
+	PROFILE_DEFAULT_TYPE
 };
 enum {
 	SAMPLE_LOCATIONS = 1,
@@ -125,11 +126,20 @@ static u64 function_of(struct writer *w, const struct scope *scope)
 	return entry->function;
 }
 
+/* A location keeps its first address. Returns the id. */
+static u64 add_wanted(struct writer *w, const struct location *wanted, u64 vaddr)
+{
+	struct location *location = hash__get(&w->locations, &wanted->key);
+
+	location->vaddr = location->vaddr ?: vaddr;
+	return hash__index(&w->locations, location) + 1;
+}
+
 /* name serves where DWARF has nothing. Returns the id. */
 static u64 location_id(struct writer *w, u64 vaddr, const char *name)
 {
 	struct function *function = w->info ? debuginfo__function(w->info, vaddr) : NULL;
-	struct location wanted = {}, *location;
+	struct location wanted = {};
 	struct source_line at;
 
 	if (function && debuginfo__line(w->info, vaddr, &at)) {
@@ -139,9 +149,7 @@ static u64 location_id(struct writer *w, u64 vaddr, const char *name)
 	} else {
 		wanted.key.function = function_id(w, name, NULL, 0);
 	}
-	location = hash__get(&w->locations, &wanted.key);
-	location->vaddr = location->vaddr ?: vaddr;
-	return hash__index(&w->locations, location) + 1;
+	return add_wanted(w, &wanted, vaddr);
 }
 
 /* The leaf comes first. A caller of 0 is none. */
@@ -172,10 +180,13 @@ static void add_samples(struct writer *w)
 	const struct coverage *coverage = &w->profile->coverage;
 	const struct step *steps = coverage->steps.items;
 
-	for (size_t i = 0; i + 1 < coverage->steps.nr; i++)
-		for (u64 at = steps[i].vaddr; steps[i].weight && at < steps[i + 1].vaddr;
-		     at += ARM64_INSN_SIZE)
-			count(w, at, INSTRUCTIONS, steps[i].weight);
+	for (size_t i = 0; i + 1 < coverage->steps.nr; i++) {
+		struct code code =
+			code__over(coverage->binary->code, steps[i].vaddr, steps[i + 1].vaddr);
+
+		while (steps[i].weight && code__next(&code))
+			count(w, code.vaddr, INSTRUCTIONS, steps[i].weight);
+	}
 	vec__for_each(jump, &coverage->jumps)
 		count(w, jump->from, BRANCHES, jump->weight);
 	hash__for_each(const struct location, location, &w->locations)
@@ -186,16 +197,14 @@ static void add_samples(struct writer *w)
 static u64 entry_id(struct writer *w, const struct call *call)
 {
 	struct function *function = w->info ? debuginfo__function(w->info, call->to) : NULL;
-	struct location wanted = {}, *location;
+	struct location wanted = {};
 
 	if (!function)
 		return location_id(w, call->to, call->callee);
 	wanted.key.scope = &function->scope;
 	wanted.key.function = function_of(w, &function->scope);
 	wanted.key.line = function->scope.decl_line;
-	location = hash__get(&w->locations, &wanted.key);
-	location->vaddr = location->vaddr ?: call->to;
-	return hash__index(&w->locations, location) + 1;
+	return add_wanted(w, &wanted, call->to);
 }
 
 static void add_calls(struct writer *w)
@@ -275,6 +284,9 @@ static struct brbe_err *write_pprof(struct profile *profile, struct out *out)
 	for (size_t i = 0; i < NR_VALUES; i++)
 		ADD_MESSAGE(&w.file, PROFILE_SAMPLE_TYPE, string_id(&w, value_names[i]), unit);
 	add_number(&w.file, PROFILE_DEFAULT_TYPE, string_id(&w, value_names[INSTRUCTIONS]));
+	if (profile->coverage.evidence != EVIDENCE_PATHS)
+		add_number(&w.file, PROFILE_COMMENT,
+			   string_id(&w, evidence__note(profile->coverage.evidence)));
 	add_mapping(&w);
 	add_samples(&w);
 	add_calls(&w);
@@ -303,6 +315,7 @@ static char *advise(const struct profile *profile __maybe_unused, const char *pa
 const struct format format_pprof = {
 	.name = "pprof",
 	.suffix = "pb.gz",
+	.points = POINTS_REFUSED,
 	.binary = true,
 	.write = write_pprof,
 	.advise = advise,

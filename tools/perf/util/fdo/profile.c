@@ -3,6 +3,7 @@
 
 #include "util/fdo/line-counts.h"
 #include "util/fdo/probe-counts.h"
+#include "util/flow/inference.h"
 #include "util/symbols/probes.h"
 
 /* Interrupts of unknown type and patched kernel code account for a few percent at most. */
@@ -67,9 +68,9 @@ static struct brbe_err *check_code(const struct binary *binary)
 		return brbe_err__new("%s: is not a file that a compiler can rebuild",
 				     binary->object->path);
 	TRY(binary__need_code(binary));
-	if (binary->code->arch != CPU_ARCH_ARM64)
+	if (binary->code->arch == CPU_ARCH_OTHER)
 		return brbe_err__new(
-			"%s: is not an AArch64 binary, and profiles are made for those only; use llvm-profgen for it",
+			"%s: is neither AArch64 nor x86 code, and profiles are made for those only; use llvm-profgen for it",
 			binary->code->path);
 	return NULL;
 }
@@ -95,6 +96,10 @@ static struct brbe_err *why_empty(const struct profile *profile)
 	struct binary *binary = profile->coverage.binary;
 	const char *path = binary->code->path;
 
+	if (!profile->coverage.steps.nr && profile->coverage.evidence != EVIDENCE_PATHS)
+		return brbe_err__new(
+			"%s: no record falls in a function that has a symbol, so no counts can be inferred; name the unstripped build with --binary",
+			path);
 	if (!profile->coverage.steps.nr)
 		return brbe_err__new(
 			"%s: no two records in a row enclose any of its code, so the profile would be empty; record a longer run with -j any,u",
@@ -129,16 +134,17 @@ static bool has_line(const struct profile *profile, struct debuginfo *info, u64 
 static void count_run(struct profile *profile)
 {
 	struct debuginfo *info = binary__debuginfo(profile->coverage.binary);
+	const struct elf_file *file = profile->coverage.binary->code;
 	const struct step *steps = profile->coverage.steps.items;
 
 	for (size_t i = 0; i + 1 < profile->coverage.steps.nr; i++) {
 		u64 count = weight__round(steps[i].weight);
+		struct code code = code__over(file, steps[i].vaddr, steps[i + 1].vaddr);
 
-		for (u64 at = steps[i].vaddr; count && at < steps[i + 1].vaddr;
-		     at += ARM64_INSN_SIZE) {
+		while (count && code__next(&code)) {
 			profile->nr_run += count;
 			profile->nr_run_with_lines +=
-				info && has_line(profile, info, at) ? count : 0;
+				info && has_line(profile, info, code.vaddr) ? count : 0;
 		}
 	}
 }
@@ -205,14 +211,19 @@ struct brbe_err *profile__init(struct profile *profile, const struct profile_opt
 	*profile = (struct profile){ .format = opts->format, .session = session };
 	line_profile__init(&profile->lines);
 	TRY(reader == READER_TOOL ? check_symbols(binary) : profile__check_binary(binary));
-	coverage__init(&profile->coverage, edges, session, binary);
+	coverage__observe(&profile->coverage, edges, session, binary);
 	foreign = percent(coverage->nr_foreign, coverage->nr_records);
 	if (foreign > FOREIGN_PERCENT_MAX)
 		return brbe_err__new(
 			"%s: not the build that was recorded (%.0f%% of its records do not fit its instructions); name the recorded build with --binary, and link with --build-id so that builds can be told apart",
 			binary->code->path, foreign);
+	if (coverage->evidence == EVIDENCE_POINTS && opts->format->points == POINTS_REFUSED)
+		return brbe_err__new(
+			"%s: has plain samples only, which do not show the branches that the format %s is made of; record with -j any,u or with SPE, or choose llvm, gcc, bolt or order",
+			binary->code->path, opts->format->name);
 	if (opts->format->check)
 		TRY(opts->format->check(profile));
+	coverage__infer(&profile->coverage);
 	hot_symbols__init(&profile->hot, coverage, session);
 	calls__init(&profile->calls, coverage, session);
 	if (reader == READER_GCC)

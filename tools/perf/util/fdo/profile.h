@@ -8,6 +8,7 @@
 #include "util/fdo/format.h"
 #include "util/fdo/hot-symbols.h"
 #include "util/fdo/line-profile.h"
+#include "util/flow/observation.h"
 #include "util/flow/shares.h"
 
 #define GCC_VERSION_MIN 12

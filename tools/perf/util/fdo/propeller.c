@@ -23,13 +23,10 @@ static u32 block_at(const struct block_map *map, u64 vaddr)
 }
 
 /* The way on from a block's last instruction, which may be a call that returns. */
-static u64 weight_onward(const struct coverage *coverage, const struct mapped_block *block)
+static u64 weight_onward(const struct coverage *coverage, const struct code *last)
 {
-	u64 last = block->vaddr + block->size - ARM64_INSN_SIZE;
-	enum branch_type type = binary__insn(coverage->binary, last).type;
-
-	return type == BRANCH_CALL || type == BRANCH_IND_CALL ? coverage__weight(coverage, last) :
-								coverage__fall(coverage, last);
+	return branch_type__is_call(last->insn.type) ? coverage__weight(coverage, last->vaddr) :
+						       coverage__fall(coverage, last->vaddr);
 }
 
 static void add_block(struct layout *layout, const struct coverage *coverage,
@@ -38,27 +35,26 @@ static void add_block(struct layout *layout, const struct coverage *coverage,
 	const struct mapped_block *block = &map->blocks.items[index];
 	struct piece piece = { block->size, 0 };
 	u64 end = block->vaddr + block->size;
+	struct code code = code__over(coverage->binary->code, block->vaddr, end);
 	u32 next = index + 1;
-	size_t size = 0;
 
-	elf_file__code(coverage->binary->code, block->vaddr, &size);
-	for (u64 at = 0; at < MIN(size, block->size); at += ARM64_INSN_SIZE)
-		piece.heat += weight__round(coverage__weight(coverage, block->vaddr + at));
+	while (code__next(&code))
+		piece.heat += weight__round(coverage__weight(coverage, code.vaddr));
 	vec__push(&layout->pieces, piece);
 	if (!block->size)
 		return;
 	/* An indirect jump is taken wherever its target lies. */
-	coverage__for_each_jump(
-		jump, coverage, block->vaddr,
-		end) if ((jump->type == BRANCH_COND || jump->type == BRANCH_UNCOND) &&
-			 block_at(map, jump->to) != NONE)
-		vec__push(&layout->ways,
-			  (struct way){ index, block_at(map, jump->to), jump->weight });
+	coverage__for_each_jump(jump, coverage, block->vaddr, end) {
+		u32 target = block_at(map, jump->to);
+
+		if ((jump->type == BRANCH_COND || jump->type == BRANCH_UNCOND) && target != NONE)
+			vec__push(&layout->ways, (struct way){ index, target, jump->weight });
+	}
 	while (next < map->blocks.nr && !map->blocks.items[next].size)
 		next++;
 	if (next < map->blocks.nr)
 		vec__push(&layout->ways,
-			  (struct way){ index, next, weight_onward(coverage, block) });
+			  (struct way){ index, next, weight_onward(coverage, &code) });
 }
 
 /* Empty blocks go with the block that they fall into. */

@@ -3,8 +3,6 @@
 
 #define LINES_ENOUGH_PERCENT 75
 
-#define add_line(lines, ...) vec__push(&(lines)->all, xasprintf(__VA_ARGS__))
-
 static void add_ranges(struct strlist *lines, const struct coverage *coverage)
 {
 	static const char *const faults[NR_RANGE_FAULTS] = {
@@ -15,12 +13,12 @@ static void add_ranges(struct strlist *lines, const struct coverage *coverage)
 		[RANGE_LACKS_END] = "lacking an end",
 	};
 
-	add_line(lines, "  ranges    %llu, of which %llu rejected", coverage->nr_ranges,
-		 coverage__nr_rejected(coverage));
+	strlist__addf(lines, "  ranges    %llu, of which %llu rejected", coverage->nr_ranges,
+		      coverage__nr_rejected(coverage));
 	for (size_t i = 0; i < NR_RANGE_FAULTS; i++)
 		if (coverage->nr_rejected[i])
-			add_line(lines, "            %llu for %s", coverage->nr_rejected[i],
-				 faults[i]);
+			strlist__addf(lines, "            %llu for %s", coverage->nr_rejected[i],
+				      faults[i]);
 }
 
 static void add_lines(struct strlist *lines, const struct profile *profile)
@@ -35,8 +33,29 @@ static void add_lines(struct strlist *lines, const struct profile *profile)
 	else if (percent(profile->nr_run_with_lines, profile->nr_run) < LINES_ENOUGH_PERCENT)
 		remark =
 			"; build with -g, or clang's -gline-tables-only -fdebug-info-for-profiling";
-	add_line(lines, "  lines     known for %.1f%% of the instructions that ran%s",
-		 percent(profile->nr_run_with_lines, profile->nr_run), remark);
+	strlist__addf(lines, "  lines     known for %.1f%% of the instructions that ran%s",
+		      percent(profile->nr_run_with_lines, profile->nr_run), remark);
+}
+
+static void add_evidence(struct strlist *lines, const struct profile *profile)
+{
+	const struct coverage *coverage = &profile->coverage;
+
+	for (size_t i = 0; i < NR_EVIDENCES; i++)
+		if (coverage->nr_unused[i])
+			strlist__addf(lines,
+				      "            %llu more are left out: %s do not add to %s",
+				      coverage->nr_unused[i], evidence__name(i),
+				      evidence__name(coverage->evidence));
+	if (coverage->evidence == EVIDENCE_SINGLES)
+		strlist__addf(lines,
+			      "  counts    inferred from single branches, %s previous targets",
+			      coverage->nr_ranges ? "with" : "without");
+	if (coverage->evidence == EVIDENCE_POINTS)
+		strlist__addf(
+			lines,
+			"  counts    coarse: %s plain samples; branch records (-j any,u, or SPE) give a better profile",
+			profile->format->points == POINTS_AS_THEY_ARE ? "only" : "inferred from");
 }
 
 void verdict__add(struct strlist *lines, const struct profile *profile, const struct shares *shares,
@@ -45,25 +64,27 @@ void verdict__add(struct strlist *lines, const struct profile *profile, const st
 	const struct coverage *coverage = &profile->coverage;
 	char *advice __autofree = profile->format->advise(profile, path);
 
-	add_line(lines, "%s: %zu function%s of %s", path, profile->nr_functions,
-		 profile->nr_functions == 1 ? "" : "s", coverage->binary->code->path);
-	add_line(lines, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
-		 percent(coverage->nr_records, shares->nr_records));
+	strlist__addf(lines, "%s: %zu function%s of %s", path, profile->nr_functions,
+		      profile->nr_functions == 1 ? "" : "s", coverage->binary->code->path);
+	strlist__addf(lines, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
+		      percent(coverage->nr_records, shares->nr_records));
+	add_evidence(lines, profile);
 	add_lines(lines, profile);
-	add_ranges(lines, coverage);
+	if (coverage->evidence == EVIDENCE_PATHS || coverage->nr_ranges)
+		add_ranges(lines, coverage);
 	if (!profile->session->sampled)
-		add_line(lines, "  samples   enough: the recording is exact");
+		strlist__addf(lines, "  samples   enough: the recording is exact");
 	else
-		add_line(lines, "  samples   %s: a steady profile needs %d records",
-			 coverage->nr_records >= RECORDS_ENOUGH ? "enough" : "too few",
-			 RECORDS_ENOUGH);
-	add_line(lines, "  next      %s", advice);
+		strlist__addf(lines, "  samples   %s: a steady profile needs %d records",
+			      coverage->nr_records >= RECORDS_ENOUGH ? "enough" : "too few",
+			      RECORDS_ENOUGH);
+	strlist__addf(lines, "  next      %s", advice);
 	if (profile->lines.flow_sensitive)
-		add_line(
+		strlist__addf(
 			lines,
 			"            if the recorded build had no profile, also: -mllvm -disable-ra-fsprofile-loader -mllvm -disable-layout-fsprofile-loader");
 	if (coverage->binary->object->kind != OBJECT_FILE && profile->format->reader != READER_TOOL)
-		add_line(
+		strlist__addf(
 			lines,
 			"            the kernel's make takes them in KCFLAGS, with the file's full path");
 }

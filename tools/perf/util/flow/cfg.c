@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/cfg.h"
 
-#include "util/symbols/disasm.h"
+#include "util/flow/cfg-inferred.h"
+#include "util/flow/observation.h"
 
 /* Of a run that leaves its function without a branch, as assembly does. */
 #define STRAY_RUN_MAX 4096
@@ -47,27 +48,20 @@ static u64 size_of(const struct cfg *cfg, u64 most)
 static struct brbe_err *read_insns(struct cfg *cfg)
 {
 	const struct elf_file *file = cfg->binary->code;
-	struct disasm *disasm __cleanup(disasm__freep) = NULL;
 	size_t size;
-	const u8 *code = file ? elf_file__code(file, cfg->start, &size) : NULL;
 
-	if (!code)
+	if (!file || !elf_file__code(file, cfg->start, &size))
 		return brbe_err__new(
 			"%s: its code is not at hand; give %s", cfg->routine->spot->name,
 			cfg->binary->object->kind == OBJECT_KERNEL ? "--vmlinux" :
 								     "--binary or --symfs");
+	if (file->arch == CPU_ARCH_OTHER)
+		return brbe_err__new(
+			"%s: its code is neither AArch64 nor x86, so it cannot be read",
+			file->path);
 	cfg->end = cfg->start + size_of(cfg, size);
-	if (file->arch != CPU_ARCH_ARM64)
-		TRY(brbe_err__prefix(disasm__new(file->machine, &disasm), file->path));
-	for (u64 at = cfg->start; at < cfg->end;) {
-		struct disasm_insn text;
-
-		text.size = ARM64_INSN_SIZE;
-		if (disasm)
-			disasm__decode(disasm, code + (at - cfg->start), cfg->end - at, at, &text);
-		vec__push(&cfg->insns, (struct cfg_insn){ at, binary__insn(cfg->binary, at), 0 });
-		at += text.size;
-	}
+	for (struct code code = code__over(file, cfg->start, cfg->end); code__next(&code);)
+		vec__push(&cfg->insns, (struct cfg_insn){ code.vaddr, code.insn, 0 });
 	return cfg->insns.nr ? NULL : brbe_err__new("%s: has no code", cfg->routine->spot->name);
 }
 
@@ -109,6 +103,8 @@ static struct record_view view_edge(const struct cfg *cfg, const struct routines
 		enum branch_type type;
 
 		branch__infer_type(&view.branch, session->symbolizer);
+		if (view.branch.kind.type == BRANCH_UNKNOWN && branch__leaves_kernel(&view.branch))
+			view.branch.kind.type = BRANCH_ERET;
 		type = view.branch.kind.type;
 		after_svc = type == BRANCH_SYSCALL && cfg->binary->code->arch == CPU_ARCH_ARM64;
 		view.interrupts = type == BRANCH_UNKNOWN ?
@@ -123,11 +119,13 @@ static struct record_view view_edge(const struct cfg *cfg, const struct routines
 	return view;
 }
 
-/* The kernel patches its own jumps away, so there only calls and returns are sure to be taken. */
+/* The kernel patches its own jumps away, and on x86 the calls that trace a function's entry. */
 static bool is_barrier(const struct cfg *cfg, const struct insn *insn)
 {
-	return !insn__may_fall_through(insn) &&
-	       !(cfg->routine->spot->kernel && insn->type == BRANCH_UNCOND);
+	bool patched = insn->type == BRANCH_UNCOND ||
+		       (insn->type == BRANCH_CALL && cfg->binary->code->arch == CPU_ARCH_X86);
+
+	return !insn__may_fall_through(insn) && !(cfg->routine->spot->kernel && patched);
 }
 
 static void find_leaders(struct builder *builder)
@@ -156,31 +154,25 @@ static void find_leaders(struct builder *builder)
 	}
 }
 
-static void cut_blocks(struct builder *builder)
+void cfg__add_to_block(struct cfg *cfg, u32 insn, bool leads)
 {
-	struct cfg *cfg = builder->cfg;
-
-	for (u32 i = 0; i < cfg->insns.nr; i++) {
-		if (builder->sums[i].leader)
-			vec__push(&cfg->blocks,
-				  (struct cfg_block){ .vaddr = cfg->insns.items[i].vaddr,
-						      .first = i });
-		vec__last(&cfg->blocks)->last = i;
-		cfg->insns.items[i].block = cfg->blocks.nr - 1;
-	}
+	if (leads || !insn)
+		vec__push(&cfg->blocks, (struct cfg_block){ .vaddr = cfg->insns.items[insn].vaddr,
+							    .first = insn });
+	vec__last(&cfg->blocks)->last = insn;
+	cfg->insns.items[insn].block = cfg->blocks.nr - 1;
 }
 
 static bool is_straight(const struct cfg *cfg, u64 first, u64 end)
 {
-	if (cfg->binary->code->arch != CPU_ARCH_ARM64 || end - first > STRAY_RUN_MAX)
-		return false;
-	for (u64 at = first; at < end; at += ARM64_INSN_SIZE) {
-		struct insn insn = binary__insn(cfg->binary, at);
+	struct code code = code__over(cfg->binary->code, first, end);
 
-		if (is_barrier(cfg, &insn))
+	if (end - first > STRAY_RUN_MAX)
+		return false;
+	while (code__next(&code))
+		if (is_barrier(cfg, &code.insn))
 			return false;
-	}
-	return true;
+	return code.end == end;
 }
 
 /* Counts the instructions between the older record and this one. False if that is no run. */
@@ -207,7 +199,8 @@ static bool add_run(struct builder *builder, const struct record_view *view)
 	sums[low + (first >= cfg->start)].fell_in += edge->count;
 	sums[top + 1].fell_in -= edge->count;
 	if (edge->cycles && high > low) {
-		u64 length = stray ? (reached - first) / ARM64_INSN_SIZE + 1 : high - low;
+		u64 length =
+			stray ? code__count(cfg->binary->code, first, reached) + 1 : high - low;
 		u64 share = (unsigned __int128)edge->cycles * WEIGHT_ONE / length;
 
 		sums[low].timed += edge->count;
@@ -218,14 +211,13 @@ static bool add_run(struct builder *builder, const struct record_view *view)
 	return true;
 }
 
-static struct arc *add_arc(struct cfg *cfg, struct arc arc)
+void cfg__add_arc(struct cfg *cfg, struct arc arc)
 {
 	struct arc *sum = hash__get(&cfg->arcs, &arc.key);
 
 	sum->count += arc.count;
 	sum->paired += arc.paired;
 	sum->mispredicted += arc.mispredicted;
-	return sum;
 }
 
 static void add_branch(struct cfg *cfg, const struct record_view *view)
@@ -248,13 +240,13 @@ static void add_branch(struct cfg *cfg, const struct record_view *view)
 		arc.key.from = (s32)view->site->block;
 		arc.key.to = view->target && jump ? (s32)view->target->block : CFG_OUTSIDE;
 		arc.key.other = view->target && jump ? NULL : view->to->function;
-		add_arc(cfg, arc);
+		cfg__add_arc(cfg, arc);
 	}
 	if (view->target && !(view->site && jump)) {
 		arc.key.from = CFG_OUTSIDE;
 		arc.key.to = (s32)view->target->block;
 		arc.key.other = view->from->function;
-		add_arc(cfg, arc);
+		cfg__add_arc(cfg, arc);
 	}
 }
 
@@ -285,9 +277,15 @@ static void add_record(struct builder *builder, const struct record_view *view)
 static void add_plain_arc(struct cfg *cfg, s32 from, s32 to, enum arc_kind kind, u64 count)
 {
 	if (count)
-		add_arc(cfg, (struct arc){ .key = { from, to, kind, BRANCH_UNKNOWN, NULL },
-					   .count = count,
-					   .paired = count });
+		cfg__add_arc(cfg, (struct arc){ .key = { from, to, kind, BRANCH_UNKNOWN, NULL },
+						.count = count,
+						.paired = count });
+}
+
+void cfg__add_fall(struct cfg *cfg, s32 block, u64 count)
+{
+	add_plain_arc(cfg, block, block + 1 < (s32)cfg->blocks.nr ? block + 1 : CFG_OUTSIDE,
+		      ARC_FALL, count);
 }
 
 static void sum_block(struct builder *builder, s32 number)
@@ -308,8 +306,7 @@ static void sum_block(struct builder *builder, s32 number)
 		block->taken_share = cfg->exact || !ran ?
 					     (double)block->taken / (double)block->count :
 					     1 - (double)fell / (double)ran;
-	add_plain_arc(cfg, number, number + 1 < (s32)cfg->blocks.nr ? number + 1 : CFG_OUTSIDE,
-		      ARC_FALL, fell);
+	cfg__add_fall(cfg, number, fell);
 	if (cfg->exact && unpaired > 0)
 		add_plain_arc(cfg, CFG_OUTSIDE, number, ARC_START, unpaired);
 	if (cfg->exact && unpaired < 0)
@@ -328,24 +325,30 @@ static int by_source(const void *left, const void *right, void *arg __maybe_unus
 						       strcmp(a->key.other ?: "", b->key.other ?: "");
 }
 
-struct brbe_err *cfg__init(struct cfg *cfg, const struct routines *routines,
-			   const struct routine *routine)
+static bool is_repeated(const struct cfg *cfg, const struct record_view *view)
 {
-	struct insn_sums *sums __autofree = NULL;
-	struct builder builder = { .cfg = cfg };
+	return view->from->site.binary == cfg->binary &&
+	       edge__is_repeated(view->edge, cfg->binary, view->from->site.vaddr);
+}
+
+static void count_paths(struct cfg *cfg, const struct routines *routines)
+{
+	struct insn_sums *sums __autofree = xcalloc(cfg->insns.nr + 2, sizeof(*sums));
+	struct builder builder = { .cfg = cfg, .sums = sums };
 	s64 *unpaired __autofree = NULL;
 
-	*cfg = (struct cfg){ .routine = routine,
-			     .binary = routine->spot->site.binary,
-			     .start = routine->key->vaddr,
-			     .arcs = HASH_OF(struct arc),
-			     .exact = !routines->session->sampled };
-	TRY(read_insns(cfg));
-	builder.sums = sums = xcalloc(cfg->insns.nr + 2, sizeof(*sums));
-	vec__for_each(edge, &routine->edges)
-		vec__push(&builder.records, view_edge(cfg, routines, *edge));
+	vec__for_each(edge, &cfg->routine->edges) {
+		struct record_view view;
+
+		if (edge__evidence(*edge) != EVIDENCE_PATHS)
+			continue;
+		view = view_edge(cfg, routines, *edge);
+		if (!is_repeated(cfg, &view))
+			vec__push(&builder.records, view);
+	}
 	find_leaders(&builder);
-	cut_blocks(&builder);
+	for (u32 i = 0; i < cfg->insns.nr; i++)
+		cfg__add_to_block(cfg, i, sums[i].leader);
 	unpaired = xcalloc(cfg->blocks.nr, sizeof(*unpaired));
 	builder.unpaired = unpaired;
 	vec__for_each(view, &builder.records)
@@ -360,6 +363,28 @@ struct brbe_err *cfg__init(struct cfg *cfg, const struct routines *routines,
 	add_plain_arc(cfg, CFG_OUTSIDE, 0, ARC_FALL, sums[0].fell_in);
 	for (size_t i = 0; i < cfg->blocks.nr; i++)
 		sum_block(&builder, (s32)i);
+}
+
+struct brbe_err *cfg__init(struct cfg *cfg, const struct routines *routines,
+			   const struct routine *routine)
+{
+	const struct coverage *seen;
+
+	*cfg = (struct cfg){ .routine = routine,
+			     .binary = routine->spot->site.binary,
+			     .start = routine->key->vaddr,
+			     .arcs = HASH_OF(struct arc) };
+	TRY(read_insns(cfg));
+	seen = routines__observe(routines, cfg->binary);
+	cfg->evidence = seen ? seen->evidence : EVIDENCE_PATHS;
+	cfg->exact = cfg->evidence == EVIDENCE_PATHS && !routines->session->sampled;
+	cfg->nr_records = routine->nr_of_kind[cfg->evidence];
+	for (size_t i = 0; i < NR_EVIDENCES; i++)
+		cfg->nr_unused += i == cfg->evidence ? 0 : routine->nr_of_kind[i];
+	if (cfg->evidence == EVIDENCE_PATHS)
+		count_paths(cfg, routines);
+	else
+		cfg__infer(cfg, seen, routines->session);
 	hash__sort(&cfg->arcs, by_source, NULL);
 	return NULL;
 }

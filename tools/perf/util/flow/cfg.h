@@ -4,7 +4,6 @@
 #define BRBE_FLOW_CFG_H
 
 #include "util/flow/routines.h"
-#include "util/flow/stack.h"
 
 #define CFG_OUTSIDE (-1)
 
@@ -52,7 +51,10 @@ struct cfg {
 	VEC(struct cfg_insn) insns;
 	VEC(struct cfg_block) blocks;
 	struct hash arcs; /* by their source, then hottest first */
+	enum evidence evidence;
 	bool exact;
+	u64 nr_records;	 /* with their source in it */
+	u64 nr_unused;	 /* such records of another kind of evidence */
 	u64 nr_rejected; /* runs that this code cannot have made */
 };
 
@@ -60,6 +62,13 @@ struct cfg {
 struct brbe_err *cfg__init(struct cfg *cfg, const struct routines *routines,
 			   const struct routine *routine);
 void cfg__exit(struct cfg *cfg);
+
+/* For what builds it. Instructions come in order, and one that leads starts a block. */
+void cfg__add_to_block(struct cfg *cfg, u32 insn, bool leads);
+void cfg__add_arc(struct cfg *cfg, struct arc arc);
+/* From the block on into the next. */
+void cfg__add_fall(struct cfg *cfg, s32 block, u64 count);
+
 /* NULL unless an instruction of the function starts there. */
 const struct cfg_insn *cfg__insn_at(const struct cfg *cfg, u64 vaddr);
 /* The place of an address in the function's binary. */

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How often each instruction of one binary ran, and where it branched to, from the edges. */
+/* How often each instruction of one binary ran, and where it branched to. */
 #ifndef BRBE_FLOW_COVERAGE_H
 #define BRBE_FLOW_COVERAGE_H
 
-#include "util/flow/edges.h"
-#include "util/flow/session.h"
+#include "util/flow/branch-type.h"
+#include "util/flow/evidence.h"
+#include "util/symbols/code.h"
 
 /* From vaddr up to the next step, each instruction has this weight. */
 struct step {
@@ -32,25 +33,44 @@ enum range_fault {
 /* Counts are of records. */
 struct coverage {
 	struct binary *binary;
-	struct spans patches;	/* code that the kernel has rewritten */
+	enum evidence evidence;
 	VEC(struct step) steps; /* by address */
 	VEC(struct step) falls; /* the same for going on to the next instruction without a branch */
 	VEC(struct jump) jumps; /* by source, then by target */
-	u64 nr_records;		/* with their source in the binary */
-	u64 nr_foreign;		/* of those, the ones that the instruction there cannot have made */
+
+	/* What inference starts from. These stay as they were observed. */
+	VEC(struct step) marks;	   /* plain samples, or branches not taken: the sum up to vaddr */
+	VEC(struct jump) arrivals; /* the jumps, by target */
+
+	u64 nr_records; /* with their source in the binary */
+	u64 nr_taken;	/* of those, the branches that were */
+	u64 nr_foreign; /* and the ones that the instruction there cannot have made */
 	u64 nr_ranges, nr_rejected[NR_RANGE_FAULTS];
+	u64 nr_unused[NR_EVIDENCES]; /* records of the other kinds */
 };
 
-/*
- * The edges must have EDGE_RANGES, and the binary AArch64 code. Every recorded object that is
- * this binary counts, under whatever path.
- */
-void coverage__init(struct coverage *coverage, const struct edges *edges, struct session *session,
-		    struct binary *binary);
+/* The instructions in [first, end) ran, and those before last fell through. */
+void coverage__add_run(struct coverage *coverage, u64 first, u64 last, u64 end, u64 weight);
+/* Those in [first, end) fell through. */
+void coverage__add_fall(struct coverage *coverage, u64 first, u64 end, u64 weight);
+/* Call once, between the adding of runs, marks and jumps, and the first question. */
+void coverage__seal(struct coverage *coverage);
+/* Call after adding jumps to a sealed coverage. */
+void coverage__sum_jumps(struct coverage *coverage);
+/* Moves the steps, falls and jumps of other in place of its own. */
+void coverage__take_counts(struct coverage *coverage, struct coverage *other);
 void coverage__exit(struct coverage *coverage);
+
+/* For qsort(): by source, then by target. */
+int jump__compare(const void *left, const void *right);
+
 u64 coverage__weight(const struct coverage *coverage, u64 vaddr);
 /* The weight with which the instruction was followed by the next in memory, without a branch. */
 u64 coverage__fall(const struct coverage *coverage, u64 vaddr);
+/* The weight of the marks in [start, end). */
+u64 coverage__marks(const struct coverage *coverage, u64 start, u64 end);
+/* The index of the first arrival at or after the address. */
+size_t coverage__first_arrival(const struct coverage *coverage, u64 vaddr);
 /* For coverage__for_each_jump(). NULL at the end. */
 const struct jump *coverage__jump_from(const struct coverage *coverage, u64 start, u64 end);
 const struct jump *coverage__next_jump(const struct coverage *coverage, const struct jump *jump,
@@ -61,9 +81,5 @@ u64 coverage__nr_rejected(const struct coverage *coverage);
 #define coverage__for_each_jump(jump, coverage, start, end)                             \
 	for (const struct jump *jump = coverage__jump_from(coverage, start, end); jump; \
 	     jump = coverage__next_jump(coverage, jump, end))
-
-/* Whether the object is the binary's, or another copy of the same build. */
-bool binary__is_object(const struct binary *binary, const struct session *session,
-		       const struct object *object);
 
 #endif

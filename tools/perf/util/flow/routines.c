@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/routines.h"
 
+#include "util/flow/observation.h"
+
 #define SUGGESTIONS_MAX 3
+
+struct seen_entry {
+	const struct binary *key;
+	struct coverage coverage;
+};
 
 static struct routine *add_edge(struct routines *routines, const struct edge *edge, u32 object,
 				u64 offset)
@@ -33,13 +40,20 @@ static int hottest_first(const void *left, const void *right, void *arg __maybe_
 
 void routines__init(struct routines *routines, const struct edges *edges, struct session *session)
 {
-	*routines = (struct routines){ edges, session, HASH_OF(struct routine) };
+	*routines = (struct routines){ edges, session, HASH_OF(struct routine), NULL };
 	hash__for_each(const struct edge, edge, &edges->table) {
 		const struct edge_key *key = &edge->key;
+		enum evidence evidence = edge__evidence(edge);
 		struct routine *source = add_edge(routines, edge, key->from_object, key->from);
 
-		if (source && !key->open)
+		if (evidence != EVIDENCE_PATHS && !routines->seen) {
+			routines->seen = xmalloc(sizeof(*routines->seen));
+			*routines->seen = HASH_OF(struct seen_entry);
+		}
+		if (source && (!key->open || !edges->nr_branches))
 			source->nr_records += edge->count;
+		if (source && (!key->open || evidence == EVIDENCE_POINTS))
+			source->nr_of_kind[evidence] += edge->count;
 		add_edge(routines, edge, key->to_object, key->to);
 		if (edge__run_start(edge) < EDGE_FAR_START)
 			add_edge(routines, edge, key->from_object, edge__run_start(edge));
@@ -56,6 +70,21 @@ void routines__exit(struct routines *routines)
 	hash__for_each(struct routine, routine, &routines->all)
 		vec__exit(&routine->edges);
 	hash__exit(&routines->all);
+	if (!routines->seen)
+		return;
+	hash__for_each(struct seen_entry, entry, routines->seen)
+		coverage__exit(&entry->coverage);
+	hash__exit(routines->seen);
+	free(routines->seen);
+}
+
+const struct coverage *routines__observe(const struct routines *routines, struct binary *binary)
+{
+	struct seen_entry *entry = routines->seen ? hash__get(routines->seen, &binary) : NULL;
+
+	if (entry && !entry->coverage.binary)
+		coverage__observe(&entry->coverage, routines->edges, routines->session, binary);
+	return entry ? &entry->coverage : NULL;
 }
 
 bool routine__is_named(const struct routine *routine, const struct session *session,
@@ -78,12 +107,8 @@ struct brbe_err *routines__find(const struct routines *routines, const char *nam
 			return NULL;
 		}
 		if (strcasestr(routine->spot->name, name) &&
-		    strcmp(routine->spot->name, name) != 0 && nr++ < SUGGESTIONS_MAX) {
-			char *before __autofree = like;
-
-			like = xasprintf("%s%s%s", before ?: "", before ? ", " : "",
-					 routine->spot->name);
-		}
+		    strcmp(routine->spot->name, name) != 0 && nr++ < SUGGESTIONS_MAX)
+			str__append(&like, ", ", routine->spot->name);
 	}
 	symbolizer__warn(routines->session->symbolizer, &routines->session->opts->diag);
 	return brbe_err__new("no recorded branch touches a function named '%s'; %s%s", name,

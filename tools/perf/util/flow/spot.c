@@ -50,15 +50,13 @@ static void name_spot(struct spots *spots, struct spot *spot)
 struct spot *spots__get(struct spots *spots, struct place place)
 {
 	struct spot_entry *entry = hash__get(&spots->index, &place);
-	const struct object *object = place.object;
 	struct spot *spot = entry->spot;
 
 	if (spot)
 		return spot;
 	spot = entry->spot = arena__new(&spots->memory, struct spot);
 	spot->place = place;
-	spot->kernel = object ? object->kind == OBJECT_KERNEL || object->kind == OBJECT_MODULE :
-				brbe_addr__is_kernel(place.offset);
+	spot->kernel = place__in_kernel(place);
 	if (symbolizer__site(spots->symbolizer, place, &spot->site))
 		spot->symbol = binary__symbol(spot->site.binary, spot->site.vaddr);
 	else

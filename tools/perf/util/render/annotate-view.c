@@ -78,10 +78,11 @@ static const struct arc *next_branch(struct listing *listing, s32 block)
 	return NULL;
 }
 
+/* Inference does not say where a return goes, nor an indirect branch that was not sampled. */
 static char *target_text(const struct cfg *cfg, const struct arc *arc)
 {
-	if (arc->key.other)
-		return xstrdup(arc->key.other);
+	if (arc->key.to == CFG_OUTSIDE)
+		return xstrdup(arc->key.other ?: SPOT_ABSENT);
 	return xasprintf("+0x%llx", cfg->blocks.items[arc->key.to].vaddr - cfg->start);
 }
 
@@ -93,12 +94,10 @@ static char *insn_text(struct listing *listing, const struct cfg_insn *insn)
 	const struct spot *spot;
 	struct disasm_insn text;
 	const char *last;
-	size_t size;
-	const u8 *code = elf_file__code(cfg->binary->code, insn->vaddr, &size);
+	const u8 *code = code__over(cfg->binary->code, insn->vaddr, cfg->end).bytes;
 	int kept;
 
-	disasm__decode(listing->disasm, code, MIN(size, cfg->end - insn->vaddr), insn->vaddr,
-		       &text);
+	disasm__decode(listing->disasm, code, insn->insn.size, insn->vaddr, &text);
 	if (!*text.operands)
 		return xstrdup(text.mnemonic);
 	if (!insn->insn.direct || *text.mnemonic == '.')
@@ -134,13 +133,9 @@ static void __printf(4, 5) write_line(struct listing *listing, const struct figu
 	size_t column, width, source_column = listing->count_width + SOURCE_COLUMN;
 	bool beside = !listing->columns || listing->columns >= BESIDE_COLUMNS_MIN;
 	struct out *out = listing->out;
-	char *text __autofree = NULL;
-	va_list args;
+	char *text __autofree = FORMATTED(fmt);
 	u64 start;
 
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
 	width = text__width(text);
 	if (listing->source && listing->columns && (!beside || width > INSN_WIDTH_MAX))
 		write_source(listing, 0);
@@ -190,7 +185,7 @@ static void write_targets(struct listing *listing, s32 number)
 		if (branch_type__is_exception(arc->key.type) && arc->key.type != BRANCH_SYSCALL) {
 			write_line(listing, &figures, COLOUR_EVENT, "%*s  %s in this block",
 				   listing->offset_width, "",
-				   branch_type__name(arc->key.type, true));
+				   branch_type__name(arc->key.type, true) ?: "exception");
 			continue;
 		}
 		if ((ending != BRANCH_IND && ending != BRANCH_IND_CALL) ||
@@ -198,8 +193,9 @@ static void write_targets(struct listing *listing, s32 number)
 			continue;
 		snprintf(figures.taken, sizeof(figures.taken), "%.1f%%",
 			 percent(arc->count, block->taken));
-		snprintf(figures.missed, sizeof(figures.missed), "%.1f%%",
-			 percent(arc->mispredicted, arc->count));
+		if (listing->cfg->evidence != EVIDENCE_POINTS)
+			snprintf(figures.missed, sizeof(figures.missed), "%.1f%%",
+				 percent(arc->mispredicted, arc->count));
 		write_line(listing, &figures, COLOUR_NONE, "%*s    -> %s", listing->offset_width,
 			   "", target);
 	}
@@ -237,7 +233,8 @@ static void write_block(struct listing *listing, s32 number)
 		if (i == block->last && block->taken_share >= 0)
 			snprintf(figures.taken, sizeof(figures.taken), "%.1f%%",
 				 100 * block->taken_share);
-		if (i == block->last && block->taken && (block->mispredicted || *figures.taken))
+		if (i == block->last && block->taken && (block->mispredicted || *figures.taken) &&
+		    cfg->evidence != EVIDENCE_POINTS)
 			snprintf(figures.missed, sizeof(figures.missed), "%.1f%%",
 				 percent(block->mispredicted, block->taken));
 		find_source(listing, insn->vaddr);
@@ -252,13 +249,19 @@ static void write_heading(struct listing *listing)
 	const struct cfg *cfg = listing->cfg;
 	const struct spot *spot = cfg->routine->spot;
 	char *title __autofree =
-		xasprintf("%s at 0x%llx in %s: %llu branches", spot->name, cfg->start,
-			  path__base(spot->place.object->path), cfg->routine->nr_records);
+		xasprintf("%s at 0x%llx in %s: %llu %s", spot->name, cfg->start,
+			  path__base(spot->place.object->path), cfg->nr_records,
+			  cfg->evidence == EVIDENCE_POINTS ? "samples" : "branches");
 
 	out__puts(listing->out, "# ");
 	text__write_cut(listing->out, title, text__room(listing->columns, 2));
 	out__putc(listing->out, '\n');
 	notes__write(listing->of->session, listing->out);
+	if (cfg->evidence != EVIDENCE_PATHS)
+		out__printf(listing->out, "# %s\n", evidence__note(cfg->evidence));
+	if (cfg->nr_unused)
+		out__printf(listing->out, "# %llu records are left out, as they are not of %s.\n",
+			    cfg->nr_unused, evidence__name(cfg->evidence));
 	if (cfg->nr_rejected)
 		out__printf(listing->out, "# %llu runs between two records do not fit this code.\n",
 			    cfg->nr_rejected);
@@ -337,6 +340,8 @@ static void write_block_json(struct listing *listing, s32 number)
 		json__close(&json, '}');
 	}
 	json__close(&json, ']');
+	json__text(&json, "inferred_from",
+		   cfg->evidence == EVIDENCE_PATHS ? NULL : evidence__name(cfg->evidence));
 	json__bool(&json, "emulated", listing->of->session->emulated);
 	json__end(&json);
 }

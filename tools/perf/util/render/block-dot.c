@@ -97,6 +97,7 @@ void block_graph__exit(struct block_graph *graph)
 
 char *block_graph__caption(const struct block_graph *graph)
 {
+	const char *note = evidence__note(graph->cfg.evidence);
 	char *omitted __autofree = NULL;
 
 	if (graph->nr_shown < graph->nr_seen)
@@ -105,8 +106,9 @@ char *block_graph__caption(const struct block_graph *graph)
 			graph->nr_seen - graph->nr_shown,
 			percent(graph->count_seen - graph->count_shown, graph->count_seen));
 	return xasprintf(
-		"%zu of %zu blocks were seen. Solid edges are taken, dashed ones fall through, and violet ones close a loop.\n%s",
-		graph->nr_seen, graph->cfg.blocks.nr, omitted ?: "");
+		"%zu of %zu blocks %s. Solid edges are taken, dashed ones fall through, and violet ones close a loop.\n%s%s%s",
+		graph->nr_seen, graph->cfg.blocks.nr, note ? "have a count" : "were seen",
+		omitted ?: "", note ?: "", note ? "\n" : "");
 }
 
 static struct end source_end(const struct block_graph *graph, const struct arc *arc)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbols/binary.h"
 
+#include "util/symbols/code.h"
 #include "util/symbols/elf-symbols.h"
 
 void binary__free(struct binary *binary)
@@ -18,18 +19,13 @@ void binary__free(struct binary *binary)
 	free(binary);
 }
 
-static bool is_kernel_side(const struct binary *binary)
-{
-	return binary->object->kind == OBJECT_KERNEL || binary->object->kind == OBJECT_MODULE;
-}
-
 bool binary__vaddr(const struct binary *binary, u64 offset, u64 *ret)
 {
 	const struct segment *segment;
 
 	if (binary->missing)
 		return false;
-	if (is_kernel_side(binary) || !binary->code) {
+	if (object__in_kernel(binary->object) || !binary->code) {
 		*ret = binary->base + offset;
 		return true;
 	}
@@ -120,7 +116,7 @@ struct brbe_err *binary__need_code(const struct binary *binary)
 		return brbe_err__new("%s", binary->missing->text);
 	if (binary->code)
 		return NULL;
-	if (!is_kernel_side(binary))
+	if (!object__in_kernel(binary->object))
 		return brbe_err__new(
 			"%s: only its function names are known; name the binary with --binary or --symfs",
 			object->path);
@@ -164,15 +160,10 @@ struct cursor binary__contents(const struct binary *binary, const char *section)
 
 struct insn binary__insn(const struct binary *binary, u64 vaddr)
 {
-	size_t size;
-	const u8 *code = binary->code ? elf_file__code(binary->code, vaddr, &size) : NULL;
+	struct code code = code__over(binary->code, vaddr, U64_MAX);
 
-	if (code && binary->code->arch == CPU_ARCH_X86)
-		return x86_insn__decode(code, size);
-	if (code && binary->code->arch == CPU_ARCH_ARM64 && size >= ARM64_INSN_SIZE &&
-	    vaddr % ARM64_INSN_SIZE == 0)
-		return arm64_insn__decode(load_u32(code));
-	return (struct insn){};
+	code__next(&code);
+	return code.insn;
 }
 
 bool binary__is_stripped(const struct binary *binary)

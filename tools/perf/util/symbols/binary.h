@@ -42,6 +42,7 @@ struct brbe_err *binary__need_code(const struct binary *binary);
 struct debuginfo *binary__debuginfo(struct binary *binary);
 /* The section from the binary or, if it was stripped of it, from its debug file. */
 struct cursor binary__contents(const struct binary *binary, const char *section);
+/* Its size is 0 if there is no code at the address. */
 struct insn binary__insn(const struct binary *binary, u64 vaddr);
 /* Has no more than its exported symbols. */
 bool binary__is_stripped(const struct binary *binary);

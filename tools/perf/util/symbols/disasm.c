@@ -21,11 +21,9 @@ struct brbe_err *disasm__new(u16 machine, struct disasm **ret)
 	disasm->arm64 = machine == EM_AARCH64;
 	if (disasm->arm64)
 		status = cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &disasm->handle);
-	else if (machine == EM_X86_64 || machine == EM_386)
+	else
 		status = cs_open(CS_ARCH_X86, machine == EM_386 ? CS_MODE_32 : CS_MODE_64,
 				 &disasm->handle);
-	else
-		return brbe_err__new("its code is neither AArch64 nor x86, so it cannot be read");
 	if (status == CS_ERR_OK)
 		disasm->insn = cs_malloc(disasm->handle);
 	if (!disasm->insn)
@@ -49,17 +47,20 @@ void disasm__decode(struct disasm *disasm, const u8 *code, size_t size, u64 vadd
 		    struct disasm_insn *ret)
 {
 	const cs_insn *insn = disasm->insn;
-	bool word = disasm->arm64 && size >= ARM64_INSN_SIZE;
 	uint64_t address = vaddr;
+	const u8 *rest = code;
+	size_t left = size;
+	int len = 0;
 
-	if (cs_disasm_iter(disasm->handle, &code, &size, &address, disasm->insn)) {
-		ret->size = insn->size;
+	if (cs_disasm_iter(disasm->handle, &rest, &left, &address, disasm->insn) && !left) {
 		snprintf(ret->mnemonic, sizeof(ret->mnemonic), "%s", insn->mnemonic);
 		snprintf(ret->operands, sizeof(ret->operands), "%s", insn->op_str);
 		return;
 	}
-	ret->size = word ? ARM64_INSN_SIZE : 1;
-	snprintf(ret->mnemonic, sizeof(ret->mnemonic), word ? ".inst" : ".byte");
-	snprintf(ret->operands, sizeof(ret->operands), "0x%0*x", 2 * (int)ret->size,
-		 word ? load_u32(code) : *code);
+	snprintf(ret->mnemonic, sizeof(ret->mnemonic), disasm->arm64 ? ".inst" : ".byte");
+	if (disasm->arm64)
+		snprintf(ret->operands, sizeof(ret->operands), "0x%08x", load_u32(code));
+	for (size_t i = 0; !disasm->arm64 && i < size; i++)
+		len += snprintf(ret->operands + len, sizeof(ret->operands) - len, "%s0x%02x",
+				i ? "," : "", code[i]);
 }

@@ -9,15 +9,14 @@
 struct disasm;
 
 struct disasm_insn {
-	size_t size; /* at least 1 */
 	char mnemonic[32], operands[160];
 };
 
-/* machine is EM_x. */
+/* machine is EM_AARCH64, EM_X86_64 or EM_386. */
 struct brbe_err *disasm__new(u16 machine, struct disasm **ret);
 void disasm__free(struct disasm *disasm);
 DEFINE_CLEANUP(struct disasm, disasm__free)
-/* size is at least 1. What capstone does not know is given as data. */
+/* size is the instruction's. What capstone does not know is given as data. */
 void disasm__decode(struct disasm *disasm, const u8 *code, size_t size, u64 vaddr,
 		    struct disasm_insn *ret);
 

@@ -28,8 +28,14 @@ static struct addr_range find_table(struct binary *binary, const struct table *t
 
 void binary__find_patches(struct binary *binary, struct spans *ret)
 {
-	if (binary->object->kind != OBJECT_KERNEL && binary->object->kind != OBJECT_MODULE)
+	if (!object__in_kernel(binary->object))
 		return;
+	/* x86 also rewrites calls, returns and thunks, by tables that change with each release. */
+	if (binary->code->arch == CPU_ARCH_X86) {
+		spans__add(ret, 1, U64_MAX, binary);
+		spans__seal(ret);
+		return;
+	}
 	for (const struct table *table = tables; table < tables + ARRAY_SIZE(tables); table++) {
 		struct addr_range range = find_table(binary, table);
 		size_t size = 0;

@@ -1,0 +1,372 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/flow/inference.h"
+
+#include "util/flow/circulation.h"
+#include "util/flow/skeleton.h"
+
+/* A call with so many samples, of which none is of its return, is taken not to return. */
+#define NORETURN_SAMPLES 8
+
+/* A block has the next two: where it is entered, and where it is left. */
+enum {
+	NODE_OUTSIDE,
+	NODE_TABLE, /* between the indirect jumps and the targets that they were not seen to have */
+	NR_FIXED_NODES,
+};
+
+enum role {
+	ROLE_ENTRY,
+	ROLE_BODY,
+	ROLE_ONWARD, /* to the next instruction, also by way of a call */
+	ROLE_JUMP,   /* to a block of the function */
+	ROLE_LEAVE,
+	ROLE_NORETURN,
+	ROLE_TO_TABLE,
+	ROLE_FROM_TABLE,
+};
+
+/* What a conduit stands for. */
+struct meaning {
+	enum role role;
+	const struct bone *bone; /* that it leaves; if it leaves none, that it enters */
+	u64 target;
+};
+
+struct entered {
+	u64 key; /* an address */
+	u64 weight;
+};
+
+struct inference {
+	const struct coverage *seen;
+	struct coverage *result;
+	struct skeleton skeleton;
+	struct circulation circulation;
+	VEC(struct meaning) meanings; /* one for each conduit */
+	bool has_table, is_part;
+	/* Exposures: how many samples one pass gives to a branch, to a range, to an instruction. */
+	double of_branch, of_range, of_insn;
+	double toll; /* for a way that the code seldom has: that of some blocks' worth of others */
+};
+
+static double as_samples(u64 weight)
+{
+	return (double)weight / WEIGHT_ONE;
+}
+
+static u32 way_in(const struct inference *inf, const struct bone *bone)
+{
+	return NR_FIXED_NODES + 2 * (u32)(bone - inf->skeleton.all.items);
+}
+
+static u32 way_out(const struct inference *inf, const struct bone *bone)
+{
+	return way_in(inf, bone) + 1;
+}
+
+static void connect(struct inference *inf, struct meaning meaning, u32 from, u32 to, u64 weight,
+		    double exposure)
+{
+	vec__push(&inf->meanings, meaning);
+	vec__push(&inf->circulation.conduits,
+		  (struct conduit){ from, to, exposure ? as_samples(weight) : 0, exposure, 0 });
+}
+
+static bool stays_inside(const struct inference *inf, const struct jump *jump)
+{
+	const struct skeleton *skeleton = &inf->skeleton;
+
+	return !branch_type__is_call(jump->type) && !branch_type__is_return(jump->type) &&
+	       jump->from >= skeleton->all.items->start &&
+	       jump->from < vec__last(&skeleton->all)->end && skeleton__at(skeleton, jump->to);
+}
+
+/* The weight of the jumps to the block from outside, calls and returns included. */
+static u64 weight_arriving(const struct inference *inf, const struct bone *bone, bool returns)
+{
+	const struct coverage *seen = inf->seen;
+	bool after_call =
+		bone > inf->skeleton.all.items && branch_type__is_call(bone[-1].ending.type);
+	u64 weight = 0;
+
+	for (size_t i = coverage__first_arrival(seen, bone->start);
+	     i < seen->arrivals.nr && seen->arrivals.items[i].to == bone->start; i++) {
+		const struct jump *jump = &seen->arrivals.items[i];
+		/* Early SPE does not tell a return from another indirect branch. */
+		bool is_return =
+			after_call && jump->type != BRANCH_COND && jump->type != BRANCH_UNCOND;
+
+		if (!stays_inside(inf, jump) && is_return == returns)
+			weight += jump->weight;
+	}
+	return weight;
+}
+
+/* The sum of the jumps from the block's last instruction: of all to target, or of all that leave.
+ */
+static struct jump sum_jumps(const struct inference *inf, const struct bone *bone, u64 target)
+{
+	struct jump sum = {};
+
+	coverage__for_each_jump(jump, inf->seen, bone->last, bone->end) {
+		if (target ? jump->to == target || bone->ending.direct : !stays_inside(inf, jump)) {
+			sum.weight += jump->weight;
+			sum.missed += jump->missed;
+		}
+	}
+	return sum;
+}
+
+static void connect_entries(struct inference *inf, const struct bone *bone)
+{
+	struct meaning entry = { ROLE_ENTRY, bone, 0 }, table = { ROLE_FROM_TABLE, bone, 0 };
+	u64 weight = weight_arriving(inf, bone, false);
+	u32 node = way_in(inf, bone);
+
+	if (bone->padding)
+		return;
+	if (weight || bone == inf->skeleton.all.items || (!bone->led_to && inf->is_part))
+		connect(inf, entry, NODE_OUTSIDE, node, weight, inf->of_branch);
+	else if (!bone->led_to)
+		connect(inf, entry, NODE_OUTSIDE, node, 0, inf->toll);
+	if (inf->has_table && (!bone->led_to || bone->indirect))
+		connect(inf, table, NODE_TABLE, node, 0, 0);
+	else if (inf->has_table && !inf->of_branch)
+		/* Plain samples cannot show that a case of a switch is also fallen into. */
+		connect(inf, table, NODE_TABLE, node, 0, inf->toll / 8);
+}
+
+static void connect_jump(struct inference *inf, const struct bone *bone, const struct bone *target)
+{
+	u64 vaddr = target ? target->start : 0;
+
+	connect(inf, (struct meaning){ target ? ROLE_JUMP : ROLE_LEAVE, bone, vaddr },
+		way_out(inf, bone), target ? way_in(inf, target) : NODE_OUTSIDE,
+		sum_jumps(inf, bone, vaddr).weight, inf->of_branch);
+}
+
+static void connect_indirect(struct inference *inf, const struct bone *bone)
+{
+	u64 previous = 0;
+
+	coverage__for_each_jump(jump, inf->seen, bone->last, bone->end) {
+		if (stays_inside(inf, jump) && jump->to != previous)
+			connect_jump(inf, bone, skeleton__at(&inf->skeleton, jump->to));
+		previous = jump->to;
+	}
+	connect(inf, (struct meaning){ ROLE_TO_TABLE, bone, 0 }, way_out(inf, bone), NODE_TABLE, 0,
+		inf->of_branch);
+}
+
+static void connect_onward(struct inference *inf, const struct bone *bone, u64 weight,
+			   double exposure)
+{
+	connect(inf, (struct meaning){ ROLE_ONWARD, bone, 0 }, way_out(inf, bone),
+		bone < vec__last(&inf->skeleton.all) ? way_in(inf, bone + 1) : NODE_OUTSIDE, weight,
+		exposure);
+}
+
+static void connect_call(struct inference *inf, const struct bone *bone, u64 called)
+{
+	u64 returned = 0;
+
+	if (bone < vec__last(&inf->skeleton.all)) {
+		returned = weight_arriving(inf, bone + 1, true);
+		connect_onward(inf, bone, returned, inf->of_branch);
+		if (returned || called < NORETURN_SAMPLES * WEIGHT_ONE) {
+			connect(inf, (struct meaning){ ROLE_NORETURN, bone, 0 }, way_out(inf, bone),
+				NODE_OUTSIDE, 0, inf->toll);
+			return;
+		}
+	}
+	connect(inf, (struct meaning){ ROLE_NORETURN, bone, 0 }, way_out(inf, bone), NODE_OUTSIDE,
+		0, 0);
+}
+
+/*
+ * A previous target gives a range with each branch of a run, but a run has only one that is taken.
+ * So the ranges of those count each pass once, apart from the samples of branches not taken.
+ */
+static void connect_block(struct inference *inf, const struct bone *bone)
+{
+	const struct coverage *seen = inf->seen;
+	enum branch_type type = bone->ending.type;
+	u64 marked = coverage__marks(seen, bone->start, bone->end);
+	u64 called = branch_type__is_call(type) ? sum_jumps(inf, bone, 0).weight : 0;
+
+	connect_entries(inf, bone);
+	connect(inf, (struct meaning){ ROLE_BODY, bone, 0 }, way_in(inf, bone), way_out(inf, bone),
+		inf->of_insn ? marked : called,
+		inf->of_insn * bone->nr_insns + (branch_type__is_call(type) ? inf->of_branch : 0));
+	if (branch_type__is_call(type))
+		connect_call(inf, bone, called);
+	else if (type == BRANCH_SYSCALL)
+		connect_onward(inf, bone, 0, 0);
+	else if (type == BRANCH_UNKNOWN)
+		connect_onward(inf, bone, coverage__fall(seen, bone->last), inf->of_range);
+	else
+		connect_jump(inf, bone, skeleton__target(&inf->skeleton, bone));
+	if (type == BRANCH_COND)
+		connect_onward(inf, bone, marked + coverage__fall(seen, bone->last),
+			       inf->of_branch + inf->of_range);
+	else if (type == BRANCH_IND)
+		connect_indirect(inf, bone);
+}
+
+static u64 scale(u64 value, u64 times, u64 over)
+{
+	return over ? (unsigned __int128)value * times / over : 0;
+}
+
+static void add_jump(struct inference *inf, const struct bone *bone, u64 to, struct jump seen,
+		     u64 weight)
+{
+	vec__push(&inf->result->jumps,
+		  (struct jump){ .from = bone->last,
+				 .to = to,
+				 .type = bone->ending.type,
+				 .weight = weight,
+				 .missed = scale(weight, seen.missed, seen.weight) });
+}
+
+/* Targets keep the shares that they were seen to have. A return's is added by the caller. */
+static void add_departure(struct inference *inf, const struct bone *bone, u64 weight)
+{
+	struct jump sum = sum_jumps(inf, bone, 0);
+	const struct insn *insn = &bone->ending;
+
+	if (!sum.weight || branch_type__is_return(insn->type)) {
+		add_jump(inf, bone, insn->distance ? bone->last + insn->distance : 0, sum, weight);
+		return;
+	}
+	coverage__for_each_jump(jump, inf->seen, bone->last, bone->end) {
+		struct jump scaled = *jump;
+
+		scaled.weight = scale(weight, jump->weight, sum.weight);
+		scaled.missed = scale(weight, jump->missed, sum.weight);
+		if (!stays_inside(inf, jump))
+			vec__push(&inf->result->jumps, scaled);
+	}
+}
+
+static void add_flow(struct inference *inf, const struct meaning *meaning, u64 weight)
+{
+	const struct bone *bone = meaning->bone;
+	bool calls = branch_type__is_call(bone->ending.type);
+
+	if (meaning->role == ROLE_BODY)
+		coverage__add_run(inf->result, bone->start, bone->last, bone->end, weight);
+	if (meaning->role == ROLE_LEAVE || (meaning->role == ROLE_BODY && calls))
+		add_departure(inf, bone, weight);
+	else if (meaning->role == ROLE_JUMP)
+		add_jump(inf, bone, meaning->target, sum_jumps(inf, bone, meaning->target), weight);
+	else if (meaning->role == ROLE_ONWARD && !calls)
+		coverage__add_fall(inf->result, bone->last, bone->end, weight);
+	else if (meaning->role == ROLE_ONWARD)
+		vec__push(&inf->result->jumps,
+			  (struct jump){ .to = bone->end, .type = BRANCH_RET, .weight = weight });
+}
+
+/* Nothing tells which indirect jump has which of these targets, so they are dealt out in turn. */
+static void add_table(struct inference *inf)
+{
+	struct conduit *conduits = inf->circulation.conduits.items;
+	const struct meaning *meanings = inf->meanings.items;
+
+	for (size_t in = 0, out = 0; in < inf->meanings.nr && out < inf->meanings.nr;) {
+		s64 flow = MIN(conduits[in].flow, conduits[out].flow);
+
+		if (meanings[in].role != ROLE_TO_TABLE || !conduits[in].flow) {
+			in++;
+		} else if (meanings[out].role != ROLE_FROM_TABLE || !conduits[out].flow) {
+			out++;
+		} else {
+			add_jump(inf, meanings[in].bone, meanings[out].bone->start, (struct jump){},
+				 flow * WEIGHT_ONE);
+			conduits[in].flow -= flow;
+			conduits[out].flow -= flow;
+		}
+	}
+}
+
+static void add_function(struct coverage *result, const struct coverage *seen, u64 start, u64 end)
+{
+	const struct symbol *symbol = symtab__find(binary__symtab(seen->binary), start);
+	struct inference inf = { seen, result, .is_part = symbol && name__is_part(symbol->raw) };
+
+	if (seen->evidence == EVIDENCE_SINGLES) {
+		inf.of_branch = 1;
+		inf.of_range = (double)(seen->nr_ranges - coverage__nr_rejected(seen)) /
+			       (double)(seen->nr_taken ?: 1);
+		inf.toll = 32;
+	} else {
+		inf.of_insn = 1.0 / INSNS_A_POINT;
+		inf.toll = 128 * inf.of_insn;
+	}
+	skeleton__init(&inf.skeleton, seen, start, end);
+	vec__for_each(bone, &inf.skeleton.all)
+		inf.has_table |= bone->ending.type == BRANCH_IND;
+	vec__for_each(bone, &inf.skeleton.all)
+		connect_block(&inf, bone);
+	inf.circulation.nr_nodes = NR_FIXED_NODES + 2 * inf.skeleton.all.nr;
+	circulation__solve(&inf.circulation);
+	for (size_t i = 0; i < inf.meanings.nr; i++)
+		if (inf.circulation.conduits.items[i].flow)
+			add_flow(&inf, &inf.meanings.items[i],
+				 inf.circulation.conduits.items[i].flow * WEIGHT_ONE);
+	add_table(&inf);
+	vec__exit(&inf.skeleton);
+	vec__exit(&inf.circulation.conduits);
+	vec__exit(&inf.meanings);
+}
+
+void coverage__infer_function(struct coverage *ret, const struct coverage *seen, u64 start, u64 end)
+{
+	*ret = (struct coverage){ .binary = seen->binary, .evidence = seen->evidence };
+	add_function(ret, seen, start, end);
+	coverage__seal(ret);
+}
+
+static bool is_sampled(const struct coverage *seen, u64 start, u64 end)
+{
+	return coverage__marks(seen, start, end) || coverage__jump_from(seen, start, end);
+}
+
+/* What enters a function beyond the calls that were inferred has come from a caller unknown. */
+static void add_other_callers(struct coverage *result, const struct spans *functions)
+{
+	struct hash called __cleanup(hash__exit) = HASH_OF(struct entered);
+
+	vec__for_each(jump, &result->jumps)
+		((struct entered *)hash__get(&called, &jump->to))->weight += jump->weight;
+	vec__for_each(function, &functions->all) {
+		const struct entered *known = hash__find(&called, &function->start);
+		u64 weight = coverage__weight(result, function->start);
+
+		weight -= MIN(weight, known ? known->weight : 0);
+		if (weight)
+			vec__push(&result->jumps, (struct jump){ .to = function->start,
+								 .type = BRANCH_IND_CALL,
+								 .weight = weight });
+	}
+	coverage__sum_jumps(result);
+}
+
+void coverage__infer(struct coverage *coverage)
+{
+	const struct spans *functions = &binary__symtab(coverage->binary)->spans;
+	struct coverage result __cleanup(coverage__exit) = {};
+	u64 done = 0;
+
+	if (coverage->evidence == EVIDENCE_PATHS)
+		return;
+	vec__for_each(function, &functions->all) {
+		/* A symbol inside another is no function of its own. */
+		if (function->start >= done && is_sampled(coverage, function->start, function->end))
+			add_function(&result, coverage, function->start, function->end);
+		done = MAX(done, function->end);
+	}
+	coverage__seal(&result);
+	add_other_callers(&result, functions);
+	coverage__take_counts(coverage, &result);
+}
