@@ -35,17 +35,13 @@ bool binary__vaddr(const struct binary *binary, u64 offset, u64 *ret)
 	return segment;
 }
 
-/* The full table: kallsyms, or the .symtab of whichever file has one. */
+/* The full table: the list that stands in for the code, or the .symtab of whichever file has one.
+ */
 static void list_symbols(const struct binary *binary, struct symbols *ret)
 {
-	const struct object *object = binary->object;
-
 	vec__for_each(symbol, &binary->listed.all)
 		vec__push(&ret->all, *symbol);
-	if (binary->kallsyms)
-		kallsyms__list(binary->kallsyms,
-			       object->kind == OBJECT_MODULE ? object->path : NULL, ret);
-	else if (binary->debug && elf_file__has_symtab(binary->debug))
+	if (binary->debug && elf_file__has_symtab(binary->debug))
 		elf_symbols__read(binary->debug, ".symtab", ret);
 	else if (binary->code)
 		elf_symbols__read(binary->code, ".symtab", ret);

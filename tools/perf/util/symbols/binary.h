@@ -5,20 +5,18 @@
 
 #include "util/machine/objects.h"
 #include "util/symbols/debuginfo.h"
-#include "util/symbols/kallsyms.h"
 #include "util/symbols/stock-symtab.h"
 #include "util/symbols/symtab.h"
 
 struct binary {
 	const struct object *object;
-	struct strpool *names;	   /* not owned */
-	struct elf_file *code;	   /* NULL if it was not found */
-	struct elf_file *debug;	   /* a separate debug file, or NULL */
-	struct kallsyms *kallsyms; /* in place of code; not owned */
-	struct symbols listed;	   /* in place of code: from kallsyms, a JIT map or the recording */
-	const char *listed_in;	   /* that file, for messages */
-	struct brbe_err *missing;  /* why there is neither code nor kallsyms */
-	u64 base;		   /* for the kernel and modules: the address of offset 0 */
+	struct strpool *names;	  /* not owned */
+	struct elf_file *code;	  /* NULL if it was not found */
+	struct elf_file *debug;	  /* a separate debug file, or NULL */
+	struct symbols listed;	  /* in place of code: from kallsyms, a JIT map or the recording */
+	const char *listed_in;	  /* that file, for messages */
+	struct brbe_err *missing; /* why there is neither code nor a list */
+	u64 base;		  /* for the kernel and modules: the address of offset 0 */
 
 	struct symtab symtab;
 	struct stock_symtab stock;
