@@ -41,6 +41,7 @@ enum spe_counter_index {
 	SPE_COUNTER_TOTAL,
 	SPE_COUNTER_ISSUE,
 	SPE_COUNTER_TRANSLATION,
+	SPE_COUNTER_ALTERNATE_CLOCK = 4,
 };
 
 enum spe_context_index {

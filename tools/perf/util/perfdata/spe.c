@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/perfdata/spe.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+#include "util/base/parse.h"
+#include "util/base/threads.h"
+
+struct survey {
+	const struct source *source;
+	struct spe_buffer **sorted; /* by stream */
+	VEC(struct spe_stream) streams;
+	atomic_size_t next;
+};
+
+static void survey__exit(struct survey *survey)
+{
+	vec__for_each(stream, &survey->streams)
+		hash__exit(&stream->contexts);
+	vec__exit(&survey->streams);
+	free(survey->sorted);
+}
+
+static struct spe_clock read_clock(struct cursor body)
+{
+	struct spe_clock clock;
+	bool usable;
+
+	clock.shift = cursor__u64(&body);
+	clock.mult = cursor__u64(&body);
+	clock.zero = cursor__u64(&body);
+	usable = !body.overrun && clock.shift < 64;
+	/* Linux 5.10 added the rest, for a counter of less than 64 bits. */
+	clock.cycles = cursor__u64(&body);
+	clock.mask = cursor__u64(&body);
+	cursor__byte(&body); /* cap_user_time_zero */
+	if (!cursor__byte(&body)) {
+		clock.cycles = 0;
+		clock.mask = U64_MAX;
+	}
+	return usable ? clock : (struct spe_clock){};
+}
+
+static void add_buffer(struct spe *spe, const struct record *record, u64 time)
+{
+	struct spe_buffer buffer = { .offset = record->offset + record->size, .time = time };
+	struct cursor body = record__body(record);
+
+	buffer.file_size = cursor__u64(&body);
+	buffer.position = cursor__u64(&body);
+	cursor__u64(&body); /* a reference, which for SPE is arbitrary */
+	buffer.area = cursor__u32(&body);
+	buffer.tid = (s32)cursor__u32(&body);
+	buffer.cpu = (s32)cursor__u32(&body);
+	if (buffer.file_size && !body.overrun)
+		vec__push(&spe->buffers, buffer);
+}
+
+static struct brbe_err *read_records(struct spe *spe, const struct recording *rec,
+				     struct brbe_err **damage)
+{
+	struct records records __cleanup(records__exit) =
+		records__over(&rec->source, rec->data_start, rec->data_end);
+	const struct events *events = &rec->events;
+	struct record record;
+	u64 time = 0;
+
+	while (records__next(&records, &record)) {
+		if (record.type == PERF_RECORD_AUX || record__is_sideband(&record)) {
+			u64 own = record__trailer(events, &record).time;
+
+			time = MAX(time, own);
+		}
+		if (record.type == RECORD_AUXTRACE)
+			add_buffer(spe, &record, time);
+		else if (record.type == PERF_RECORD_AUX)
+			spe_metadata__add_aux(&spe->meta, events, &record);
+		else if (record.type == RECORD_ID_INDEX)
+			spe_metadata__add_id_index(&spe->meta, events, &record);
+		else if (record.type == RECORD_TIME_CONV)
+			spe->clock = read_clock(record__body(&record));
+		else if (record.type == RECORD_AUXTRACE_INFO &&
+			 !spe_metadata__add_info(&spe->meta, events, &record))
+			brbe_err__keep_first(
+				damage,
+				brbe_err__new("offset %#llx: damaged SPE metadata", record.offset));
+	}
+	return records__error(&records);
+}
+
+static int compare_streams(const struct spe_buffer *a, const struct spe_buffer *b)
+{
+	return CMP(a->area, b->area) ?: CMP(spe__owner(a->cpu, a->tid), spe__owner(b->cpu, b->tid));
+}
+
+static int by_stream(const void *left, const void *right)
+{
+	const struct spe_buffer *const *a = left, *const *b = right;
+
+	return compare_streams(*a, *b) ?: CMP((*a)->offset, (*b)->offset);
+}
+
+static void *join_streams(void *arg)
+{
+	struct survey *survey = arg;
+
+	for (size_t i; (i = survey->next++) < survey->streams.nr;)
+		spe_stream__join(&survey->streams.items[i], survey->source);
+	return NULL;
+}
+
+static void run_survey(struct survey *survey, struct spe *spe, unsigned int jobs)
+{
+	size_t nr = spe->buffers.nr;
+
+	survey->sorted = xcalloc(nr, sizeof(struct spe_buffer *));
+	for (size_t i = 0; i < nr; i++)
+		survey->sorted[i] = &spe->buffers.items[i];
+	qsort(survey->sorted, nr, sizeof(struct spe_buffer *), by_stream);
+	for (size_t i = 0; i < nr; i++) {
+		if (!i || compare_streams(survey->sorted[i - 1], survey->sorted[i]))
+			vec__push(&survey->streams,
+				  (struct spe_stream){ .buffers = &survey->sorted[i],
+						       .contexts = HASH_OF(struct spe_context) });
+		vec__last(&survey->streams)->nr_buffers++;
+	}
+	threads__run(MIN(jobs ?: threads__default(), survey->streams.nr), join_streams, survey);
+}
+
+/* Whether the packets alone tell the task and the time of every record. */
+static bool is_self_contained(const struct spe *spe, const struct spe_stream *stream)
+{
+	const u64 *counts = stream->counts;
+
+	hash__for_each(struct spe_context, context, &stream->contexts)
+		if (!spe_tasks__knows(&spe->tasks, (s32)context->key))
+			return false;
+	return counts[SPE_NR_CONTEXTS] == counts[SPE_NR_RECORDS] &&
+	       counts[SPE_NR_TIMESTAMPS] == counts[SPE_NR_RECORDS] && spe->clock.mult;
+}
+
+static void add_time(struct recording *rec, const struct spe_buffer *buffer, u64 time)
+{
+	struct chunk *chunk =
+		&rec->chunks.items[vec__count_upto(&rec->chunks, start, buffer->offset) - 1];
+
+	chunk->min_time = MIN(chunk->min_time, time);
+	rec->first_time = MIN(rec->first_time, time);
+	rec->last_time = MAX(rec->last_time, time);
+}
+
+static void add_times(struct recording *rec, struct spe_buffer *buffer)
+{
+	const struct spe *spe = rec->spe;
+
+	if (buffer->timestamped && spe->clock.mult) {
+		add_time(rec, buffer, spe_clock__time(&spe->clock, buffer->first_timestamp));
+		add_time(rec, buffer, spe_clock__time(&spe->clock, buffer->last_timestamp));
+	} else {
+		buffer->timeless |= buffer->timestamped;
+	}
+	if (buffer->timeless) {
+		add_time(rec, buffer, spe_tasks__written(&spe->tasks, buffer, 0));
+		add_time(rec, buffer, spe_tasks__written(&spe->tasks, buffer, buffer->size - 1));
+	}
+}
+
+static void add_stream(struct recording *rec, const struct spe_stream *stream)
+{
+	struct spe *spe = rec->spe;
+	bool anonymous = stream->counts[SPE_NR_CONTEXTS] < stream->counts[SPE_NR_RECORDS];
+	u32 pmu;
+
+	spe->unsure_of_pmus |= !spe_metadata__find(&spe->meta, stream->buffers[0], &pmu);
+	for (size_t i = 0; i < stream->nr_buffers; i++) {
+		stream->buffers[i]->pmu = pmu;
+		add_times(rec, stream->buffers[i]);
+		spe->unsure_of_tasks |=
+			anonymous && !spe_tasks__can_tell(&spe->tasks, stream->buffers[i]);
+	}
+	for (int i = 0; i < SPE_NR_COUNTS; i++)
+		spe->meta.pmus.items[pmu].counts[i] += stream->counts[i];
+	rec->features.kernel_el = MAX(rec->features.kernel_el, stream->kernel_el);
+}
+
+/* The list of PMUs comes last in a file, and so is the first thing to be lost. */
+static void name_pmu(struct events *events, const struct event *event)
+{
+	char *name __autofree = NULL;
+
+	if (event->pmu)
+		return;
+	if (str__starts_with(event->name, SPE_PMU_PREFIX))
+		name = xstrndup(event->name, strcspn(event->name, "/"));
+	else
+		name = xasprintf(SPE_PMU_PREFIX "_type%u", event->attr.type);
+	events__set_pmu(events, event->attr.type, strpool__add(events->names, name));
+}
+
+/* Makes the event say what its samples now hold. */
+static void add_pmu(struct recording *rec, const struct spe_unit *pmu)
+{
+	struct event *event = pmu->event;
+	struct perf_event_attr *attr = &event->attr;
+
+	name_pmu(&rec->events, event);
+	event->single = true;
+	attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
+	attr->branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_TYPE_SAVE |
+				   SAMPLE_BRANCH_PRIV_SAVE |
+				   (attr->exclude_user ? 0 : PERF_SAMPLE_BRANCH_USER) |
+				   (attr->exclude_kernel ? 0 : PERF_SAMPLE_BRANCH_KERNEL);
+	event->nr_samples = pmu->counts[SPE_NR_RECORDS];
+	event->nr_entries = pmu->counts[SPE_NR_BRANCHES];
+	event->period_sum = event->nr_samples * attr->sample_period;
+	rec->nr_samples += event->nr_samples;
+	rec->nr_entries += event->nr_entries;
+	rec->max_depth = MAX(rec->max_depth, (u64)(event->nr_entries != 0));
+}
+
+static struct brbe_err *read_buffers(struct recording *rec, unsigned int jobs)
+{
+	struct survey survey __cleanup(survey__exit) = { .source = &rec->source };
+	struct spe *spe = rec->spe;
+	bool self_contained = true;
+
+	run_survey(&survey, spe, jobs);
+	vec__for_each(stream, &survey.streams) {
+		errno = stream->error;
+		if (errno)
+			return brbe_err__errno("cannot read its SPE data (pipe it in with -i -)");
+		self_contained &= is_self_contained(spe, stream);
+	}
+	if (!self_contained)
+		TRY(spe_tasks__trace(&spe->tasks, rec));
+	if (!rec->nr_samples)
+		rec->first_time = U64_MAX;
+	vec__for_each(stream, &survey.streams)
+		add_stream(rec, stream);
+	rec->first_time = MIN(rec->first_time, rec->last_time);
+	rec->in_order = false;
+	return NULL;
+}
+
+static void warn(const struct recording *rec, const struct diag *diag)
+{
+	const struct spe *spe = rec->spe;
+
+	if (spe__total(spe, SPE_NR_TRUNCATED))
+		diag__warn(
+			diag,
+			"%s: SPE records were lost to a full buffer (%llu times); record with a larger one (-m ,64M) or a longer period (-c)",
+			rec->name, spe__total(spe, SPE_NR_TRUNCATED));
+	if (spe__total(spe, SPE_NR_COLLIDED))
+		diag__warn(
+			diag,
+			"%s: SPE dropped samples that collided with a slow one (in %llu stretches); record with a longer period (-c)",
+			rec->name, spe__total(spe, SPE_NR_COLLIDED));
+	/* The oldest record of a snapshot is cut as a rule. */
+	if (spe__total(spe, SPE_NR_BROKEN) > spe->buffers.nr + spe__total(spe, SPE_NR_TRUNCATED))
+		diag__warn(diag, "%s: left out %llu damaged SPE records; copy or record it again",
+			   rec->name, spe__total(spe, SPE_NR_BROKEN));
+	if (spe->unsure_of_pmus)
+		diag__warn(diag, "%s: does not say which PMU wrote some SPE data; it counts for %s",
+			   rec->name, spe->meta.pmus.items->event->name);
+	if (spe->unsure_of_tasks)
+		diag__warn(
+			diag,
+			"%s: does not say which process each SPE record is of, so symbols may be missing or wrong; record with ts_enable=1 and --switch-events",
+			rec->name);
+}
+
+struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struct diag *diag,
+			   struct brbe_err **damage)
+{
+	struct spe *spe;
+
+	if (rec->aux_type != AUXTRACE_ARM_SPE)
+		return NULL;
+	spe = rec->spe = xcalloc(1, sizeof(*spe));
+	spe_metadata__init(&spe->meta, &rec->events);
+	spe_tasks__init(&spe->tasks, rec);
+	TRY(read_records(spe, rec, damage));
+	if (!spe->meta.pmus.nr) {
+		/* perf inject can take the data and its event away, and leave the metadata. */
+		if (spe->buffers.nr)
+			brbe_err__keep_first(damage, brbe_err__new("its SPE data is of no event"));
+		spe__free(TAKE(rec->spe));
+		return NULL;
+	}
+	if (spe->buffers.nr)
+		TRY(read_buffers(rec, jobs));
+	vec__for_each(pmu, &spe->meta.pmus)
+		add_pmu(rec, pmu);
+	warn(rec, diag);
+	return NULL;
+}
+
+void spe__free(struct spe *spe)
+{
+	if (!spe)
+		return;
+	vec__for_each(buffer, &spe->buffers)
+		free(buffer->joined);
+	vec__exit(&spe->buffers);
+	spe_metadata__exit(&spe->meta);
+	spe_tasks__exit(&spe->tasks);
+	free(spe);
+}
+
+u64 spe__total(const struct spe *spe, enum spe_count count)
+{
+	u64 total = 0;
+
+	vec__for_each(pmu, &spe->meta.pmus)
+		total += pmu->counts[count];
+	return total;
+}
