@@ -29,13 +29,6 @@ struct branch_kind branch_kind__decode(const struct brbe_entry *entry, bool arm6
 	return kind;
 }
 
-static bool in_kernel(struct place place)
-{
-	if (!place.object)
-		return brbe_addr__is_kernel(place.offset);
-	return place.object->kind == OBJECT_KERNEL || place.object->kind == OBJECT_MODULE;
-}
-
 /* Whether a direct branch at site can have gone to the target. */
 static bool leads_to(struct symbolizer *symbolizer, struct site site, const struct insn *insn,
 		     struct place target)
@@ -54,13 +47,13 @@ static enum branch_type infer(const struct branch *branch, struct symbolizer *sy
 	struct site site;
 	struct insn insn;
 
-	if (place__is_absent(branch->from) && branch->kind.arm64 && !in_kernel(branch->to))
+	if (place__is_absent(branch->from) && branch->kind.arm64 && !place__in_kernel(branch->to))
 		return BRANCH_ERET;
 	if (!symbolizer__site(symbolizer, branch->from, &site))
 		return BRANCH_UNKNOWN;
 	insn = binary__insn(site.binary, site.vaddr);
-	exception =
-		place__is_absent(branch->to) || (in_kernel(branch->to) && !in_kernel(branch->from));
+	exception = place__is_absent(branch->to) ||
+		    (place__in_kernel(branch->to) && !place__in_kernel(branch->from));
 	if (!exception)
 		return insn.type != BRANCH_SYSCALL &&
 				       leads_to(symbolizer, site, &insn, branch->to) ?
@@ -69,17 +62,37 @@ static enum branch_type infer(const struct branch *branch, struct symbolizer *sy
 	/* BRBE gives the instruction after an SVC. Any other has merely been interrupted. */
 	if (branch->kind.arm64 && insn.type != BRANCH_SYSCALL)
 		insn = binary__insn(site.binary, site.vaddr - ARM64_INSN_SIZE);
-	if (insn.type == BRANCH_SYSCALL || (insn.type == BRANCH_ERET && in_kernel(branch->from)))
+	if (insn.type == BRANCH_SYSCALL ||
+	    (insn.type == BRANCH_ERET && place__in_kernel(branch->from)))
 		return insn.type;
 	return BRANCH_UNKNOWN;
 }
 
+/* Many cores' SPE says only whether a branch is direct, and not whether it calls or returns. */
+static enum branch_type refine(const struct branch *branch, struct symbolizer *symbolizer)
+{
+	enum branch_type type = branch->kind.type, found;
+	struct site site;
+
+	if (!symbolizer__site(symbolizer, branch->from, &site))
+		return type;
+	found = binary__insn(site.binary, site.vaddr).type;
+	if (type == BRANCH_UNCOND)
+		return found == BRANCH_CALL ? found : type;
+	return found == BRANCH_IND_CALL || found == BRANCH_RET || found == BRANCH_ERET ? found :
+											 type;
+}
+
 void branch__infer_type(struct branch *branch, struct symbolizer *symbolizer)
 {
-	if (branch->kind.type != BRANCH_UNKNOWN)
+	struct branch_kind *kind = &branch->kind;
+
+	if (kind->single && (kind->type == BRANCH_UNCOND || kind->type == BRANCH_IND))
+		kind->type = refine(branch, symbolizer);
+	else if (kind->type != BRANCH_UNKNOWN)
 		return;
-	branch->kind.type = infer(branch, symbolizer);
-	if (branch->kind.arm64)
-		branch->kind.brbe_type =
-			brbe_type__from_branch(branch->kind.type, BRBE_PRODUCER_MAINLINE);
+	else
+		kind->type = kind->not_taken ? BRANCH_COND : infer(branch, symbolizer);
+	if (kind->arm64)
+		kind->brbe_type = brbe_type__from_branch(kind->type, BRBE_PRODUCER_MAINLINE);
 }

@@ -18,8 +18,8 @@ struct branch_kind {
 
 /* Whose sample it was. Members that nobody asked for are 0. */
 struct origin {
-	s32 pid, tid;		  /* -1 if the sample does not say */
-	const char *comm, *event; /* interned, or NULL */
+	s32 pid, tid;			/* -1 if the sample does not say */
+	const char *comm, *event, *pmu; /* interned, or NULL */
 };
 
 struct branch {
@@ -37,7 +37,7 @@ static inline bool place__is_absent(struct place place)
 
 struct branch_kind branch_kind__decode(const struct brbe_entry *entry, bool arm64,
 				       const struct brbe_kernel *kernel);
-/* Where the recording saved no type, takes it from the instruction, if that leaves no doubt. */
+/* Where the recording leaves the type open, takes it from the instruction, if that is sure. */
 void branch__infer_type(struct branch *branch, struct symbolizer *symbolizer);
 
 #endif

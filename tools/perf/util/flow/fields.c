@@ -3,11 +3,11 @@
 
 #include "util/flow/edges.h"
 
-#define GETTER(name, expression)                                                       \
-	static struct value get_##name(const struct branch *b,                         \
-				       struct symbolizer *sym __attribute__((unused))) \
-	{                                                                              \
-		return expression;                                                     \
+#define GETTER(name, expression)                                              \
+	static struct value get_##name(const struct branch *b,                \
+				       struct symbolizer *sym __maybe_unused) \
+	{                                                                     \
+		return expression;                                            \
 	}
 
 static struct value address(u64 addr)
@@ -36,6 +36,8 @@ GETTER(pid, value__number(b->origin.pid))
 GETTER(tid, value__number(b->origin.tid))
 GETTER(comm, value__text(b->origin.comm))
 GETTER(event, value__text(b->origin.event))
+GETTER(pmu, value__text(b->origin.pmu))
+GETTER(taken, value__number(!b->kind.not_taken))
 
 const struct field fields[NR_FIELDS] = {
 	{ "pid", FIELD_NUMBER, EDGE_PID, false, get_pid },
@@ -54,6 +56,8 @@ const struct field fields[NR_FIELDS] = {
 	{ "priv", FIELD_TEXT, 0, false, get_priv },
 	{ "brbinf_type", FIELD_NUMBER, 0, true, get_brbinf_type },
 	{ "el", FIELD_NUMBER, 0, false, get_el },
+	{ "taken", FIELD_BOOL, 0, false, get_taken },
+	{ "pmu", FIELD_TEXT, EDGE_EVENT, false, get_pmu },
 };
 
 const struct field *field__find(const char *name)

@@ -9,6 +9,7 @@ enum field_format {
 	FIELD_TEXT,
 	FIELD_ADDRESS,
 	FIELD_NUMBER,
+	FIELD_BOOL,
 };
 
 /* Equal texts from one session are the same pointer, so values compare as bytes. */
@@ -28,7 +29,7 @@ struct field {
 	struct value (*get)(const struct branch *branch, struct symbolizer *symbolizer);
 };
 
-#define NR_FIELDS 16
+#define NR_FIELDS 18
 extern const struct field fields[NR_FIELDS];
 
 /* Also takes perf's names, such as branch_type. NULL if unknown. */

@@ -1,17 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/filter.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 #include "util/base/path.h"
+
+/* An unset shell variable must not pass for "all". */
+static struct brbe_err *split(struct strlist *list, const char *option, const char *text)
+{
+	strlist__split(list, text);
+	return list->all.nr ? NULL : brbe_err__usage("%s needs a value", option);
+}
 
 struct brbe_err *filter__add_pids(struct filter *filter, const char *text)
 {
 	struct strlist list __cleanup(strlist__exit) = {};
 	u64 pid;
 
-	strlist__split(&list, text);
+	TRY(split(&list, "--pid", text));
 	vec__for_each(item, &list.all) {
 		if (!parse__u64(*item, &pid) || pid > INT32_MAX)
 			return brbe_err__usage("--pid takes numbers, not '%s'", *item);
@@ -36,20 +42,19 @@ static struct brbe_err *add_names(u32 *bits, const char *option, const char *tex
 {
 	struct strlist list __cleanup(strlist__exit) = {};
 
-	strlist__split(&list, text);
+	TRY(split(&list, option, text));
 	vec__for_each(item, &list.all) {
-		char choices[512] = "";
+		char *choices __autofree = NULL;
 		u32 found = !strcasecmp(*item, "unknown");
-		size_t len = 0;
 
 		for (unsigned int i = 0; i < 32; i++) {
 			if (!name_of(i))
 				continue;
 			found |= (u32)!strcasecmp(*item, name_of(i)) << i;
-			len += snprintf(choices + len, sizeof(choices) - len, "%s, ", name_of(i));
+			str__append(&choices, ", ", name_of(i));
 		}
 		if (!found)
-			return brbe_err__usage("%s has no '%s'; choose from %sunknown", option,
+			return brbe_err__usage("%s has no '%s'; choose from %s, unknown", option,
 					       *item, choices);
 		*bits |= found;
 	}
@@ -74,7 +79,7 @@ struct brbe_err *filter__set_time(struct filter *filter, const char *text)
 	filter->timed = true;
 	filter->start = 0;
 	filter->stop = U64_MAX;
-	if ((*start && !parse__seconds(start, &filter->start)) ||
+	if (!*text || (*start && !parse__seconds(start, &filter->start)) ||
 	    (*stop && !parse__seconds(stop, &filter->stop)) || filter->start > filter->stop)
 		return brbe_err__usage(
 			"--time takes START,STOP in seconds, such as 12.5,13; not '%s'", text);
@@ -147,7 +152,7 @@ static bool takes_end(const struct filter *filter, struct symbolizer *symbolizer
 	       filter__takes_symbol(filter, symbolizer, place);
 }
 
-bool filter__takes_branch(const struct filter *filter, struct symbolizer *symbolizer,
+bool filter__takes_record(const struct filter *filter, struct symbolizer *symbolizer,
 			  struct branch *branch)
 {
 	if (filter->privs && !(filter->privs & BIT(branch->kind.priv)))

@@ -31,10 +31,17 @@ bool filter__takes_event(const struct filter *filter, const struct event *event)
 bool filter__takes_sample(const struct filter *filter, const struct machine *machine,
 			  const struct sample *sample);
 /* --dso and --symbol take a branch that has either end there. Infers the type if it must. */
-bool filter__takes_branch(const struct filter *filter, struct symbolizer *symbolizer,
+bool filter__takes_record(const struct filter *filter, struct symbolizer *symbolizer,
 			  struct branch *branch);
 bool filter__takes_object(const struct filter *filter, const struct object *object);
 bool filter__takes_symbol(const struct filter *filter, struct symbolizer *symbolizer,
 			  struct place place);
+
+/* As filter__takes_record(), but never a branch that was not taken. */
+static inline bool filter__takes_branch(const struct filter *filter, struct symbolizer *symbolizer,
+					struct branch *branch)
+{
+	return !branch->kind.not_taken && filter__takes_record(filter, symbolizer, branch);
+}
 
 #endif

@@ -1,21 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/report.h"
 
-#include <stdio.h>
-
 #define DEFAULT_KEYS "symbol_from,symbol_to,type"
 
 const char *const measure_names[NR_MEASURES] = { "count", "weight", "cycles", "mispredicted" };
 
 static struct brbe_err *unknown_key(const char *name)
 {
-	char choices[512] = "";
-	size_t len = 0;
+	char *choices __autofree = NULL;
 
 	for (size_t i = 0; i < NR_FIELDS + NR_MEASURES; i++)
-		len += snprintf(choices + len, sizeof(choices) - len, "%s%s", i ? ", " : "",
-				i < NR_FIELDS ? fields[i].name : measure_names[i - NR_FIELDS]);
+		str__append(&choices, ", ",
+			    i < NR_FIELDS ? fields[i].name : measure_names[i - NR_FIELDS]);
 	return brbe_err__usage("--sort has no key '%s'; choose from %s", name, choices);
+}
+
+bool report__has_key(const struct report *report, const char *name)
+{
+	for (size_t i = 0; i < report->nr_keys; i++)
+		if (!strcmp(report->keys[i]->name, name))
+			return true;
+	return false;
+}
+
+static void add_field(struct report *report, const struct field *field)
+{
+	if (!report__has_key(report, field->name))
+		report->keys[report->nr_keys++] = field;
+	report->rows.key_size = report->nr_keys * sizeof(struct value);
+	report->rows.entry_size = report->rows.key_size + NR_MEASURES * sizeof(u64);
 }
 
 static struct brbe_err *add_key(struct report *report, const char *name)
@@ -30,10 +43,7 @@ static struct brbe_err *add_key(struct report *report, const char *name)
 	}
 	if (!field)
 		return unknown_key(name);
-	for (size_t i = 0; i < report->nr_keys; i++)
-		if (report->keys[i] == field)
-			return NULL;
-	report->keys[report->nr_keys++] = field;
+	add_field(report, field);
 	return NULL;
 }
 
@@ -51,11 +61,8 @@ struct brbe_err *report__init(struct report *report, const char *sort)
 {
 	*report = (struct report){};
 	TRY(add_keys(report, sort ?: ""));
-	if (!report->nr_keys)
-		TRY(add_keys(report, DEFAULT_KEYS));
-	report->rows.key_size = report->nr_keys * sizeof(struct value);
-	report->rows.entry_size = report->rows.key_size + NR_MEASURES * sizeof(u64);
-	return NULL;
+	report->default_keys = !report->nr_keys;
+	return report->default_keys ? add_keys(report, DEFAULT_KEYS) : NULL;
 }
 
 void report__exit(struct report *report)
@@ -65,7 +72,7 @@ void report__exit(struct report *report)
 
 unsigned int report__details(const struct report *report)
 {
-	unsigned int details = 0;
+	unsigned int details = report->default_keys ? EDGE_EVENT : 0;
 
 	for (size_t i = 0; i < report->nr_keys; i++)
 		details |= report->keys[i]->detail;
@@ -114,14 +121,43 @@ static void add_edge(struct report *report, const struct edge *edge, struct bran
 	}
 }
 
+static void add_default_keys(struct report *report, const struct edges *edges,
+			     const struct objects *objects)
+{
+	bool not_taken = false, several_pmus = false;
+	const char *pmu = NULL;
+
+	hash__for_each(const struct edge, edge, &edges->table) {
+		struct branch branch = edges__branch(edges, objects, edge);
+
+		if (edge->key.open)
+			continue;
+		not_taken |= branch.kind.not_taken;
+		several_pmus |= pmu && branch.origin.pmu && pmu != branch.origin.pmu;
+		pmu = branch.origin.pmu ?: pmu;
+	}
+	if (not_taken)
+		add_field(report, field__find("taken"));
+	if (several_pmus)
+		add_field(report, field__find("pmu"));
+}
+
 void report__fill(struct report *report, const struct edges *edges, struct session *session)
 {
+	bool both_ways;
+
+	if (report->default_keys)
+		add_default_keys(report, edges, &session->objects);
+	both_ways = report__has_key(report, "taken");
 	report->nr_samples = edges->nr_samples;
 	hash__for_each(const struct edge, edge, &edges->table) {
 		struct branch branch = edges__branch(edges, &session->objects, edge);
 
-		if (!edge->key.open &&
-		    filter__takes_branch(&session->opts->filter, session->symbolizer, &branch))
+		if (edge->key.open ||
+		    !filter__takes_record(&session->opts->filter, session->symbolizer, &branch))
+			continue;
+		report->nr_not_taken += branch.kind.not_taken ? edge->count : 0;
+		if (both_ways || !branch.kind.not_taken)
 			add_edge(report, edge, &branch, session->symbolizer);
 	}
 	hash__sort(&report->rows, hottest_first, report);

@@ -24,6 +24,8 @@ struct report {
 	struct hash rows; /* the keys' values, then the sums */
 	u64 totals[NR_MEASURES];
 	u64 nr_samples;
+	u64 nr_not_taken; /* among the rows if a key tells them apart, and else left out */
+	bool default_keys;
 };
 
 struct report_row {
@@ -36,8 +38,9 @@ struct brbe_err *report__init(struct report *report, const char *sort);
 void report__exit(struct report *report);
 /* The enum edge_detail that the keys need. */
 unsigned int report__details(const struct report *report);
-/* Applies the filter's branch terms. */
+/* Applies the filter's branch terms. Default keys grow by taken and pmu where edges differ. */
 void report__fill(struct report *report, const struct edges *edges, struct session *session);
+bool report__has_key(const struct report *report, const char *name);
 struct report_row report__row(const struct report *report, size_t index);
 
 #endif

@@ -2,7 +2,8 @@
 #include "util/flow/sheet.h"
 
 #include <math.h>
-#include <stdio.h>
+
+#include "util/base/parse.h"
 
 struct ordering {
 	const struct sheet *sheet;
@@ -13,7 +14,8 @@ void sheet__add_field(struct sheet *sheet, const struct field *field)
 {
 	static const enum cell_kind kinds[] = { [FIELD_TEXT] = CELL_TEXT,
 						[FIELD_ADDRESS] = CELL_ADDRESS,
-						[FIELD_NUMBER] = CELL_ID };
+						[FIELD_NUMBER] = CELL_ID,
+						[FIELD_BOOL] = CELL_BOOL };
 
 	vec__push(&sheet->columns,
 		  (struct sheet_column){ field->name, field->name, kinds[field->format] });
@@ -27,10 +29,9 @@ void sheet__add_row(struct sheet *sheet, const struct cell *cells)
 
 struct brbe_err *sheet__find_measure(const struct sheet *sheet, const char *name, size_t *ret)
 {
-	char choices[256] = "";
-	size_t len = 0;
+	char *choices __autofree = NULL;
 
-	for (size_t i = 0; i < sheet->columns.nr && len < sizeof(choices); i++) {
+	for (size_t i = 0; i < sheet->columns.nr; i++) {
 		const struct sheet_column *column = &sheet->columns.items[i];
 
 		if (column->kind < CELL_COUNT)
@@ -39,8 +40,7 @@ struct brbe_err *sheet__find_measure(const struct sheet *sheet, const char *name
 			*ret = i;
 			return NULL;
 		}
-		len += snprintf(choices + len, sizeof(choices) - len, "%s%s", len ? ", " : "",
-				column->name);
+		str__append(&choices, ", ", column->name);
 	}
 	return brbe_err__usage("--sort cannot order these rows by '%s'; choose from %s", name,
 			       choices);

@@ -9,7 +9,8 @@
 enum cell_kind {
 	CELL_TEXT,
 	CELL_ADDRESS,
-	CELL_ID,    /* a number that names something */
+	CELL_ID, /* a number that names something */
+	CELL_BOOL,
 	CELL_COUNT, /* this and the rest are measures */
 	CELL_REAL,
 	CELL_PERCENT,

@@ -29,12 +29,13 @@ static struct brbe_err *walk_input(struct input *input, const struct visitor *vi
 	for (; *go_on && ordered__next(&ordered, &sample); ++*index) {
 		struct visit visit = { .input = input, .sample = &sample, .index = *index };
 
-		if (!filter__takes_sample(&input->session->opts->filter, input->machine, &sample))
+		if ((event__is_single(sample.event) && !visitor->singles) ||
+		    !filter__takes_sample(&input->session->opts->filter, input->machine, &sample))
 			continue;
 		visit.space = machine__space(input->machine, &sample);
 		visit.origin = (struct origin){ sample.pid, sample.tid,
 						machine__comm(input->machine, &sample),
-						sample.event->name };
+						sample.event->name, sample.event->pmu };
 		*go_on = show_mappings(rec, visitor, &next_side,
 				       recording__moment(rec, sample.time, sample.offset)) &&
 			 visitor->sample(visitor->arg, &visit);
@@ -44,6 +45,16 @@ static struct brbe_err *walk_input(struct input *input, const struct visitor *vi
 	if (visitor->input_ends)
 		visitor->input_ends(visitor->arg);
 	return ordered__error(&ordered);
+}
+
+static struct brbe_err *need_stacks(const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all)
+		if (event->nr_entries && !event__is_single(event))
+			return NULL;
+	return brbe_err__new(
+		"%s: SPE samples one branch in many, so it cannot show the path that led to any; use report, graph or script, or record branch stacks with BRBE ('perf brbe record') or 'perf brbe record --emulate'",
+		rec->name);
 }
 
 struct brbe_err *session__walk(struct session *session, const struct visitor *visitor)
@@ -57,6 +68,8 @@ struct brbe_err *session__walk(struct session *session, const struct visitor *vi
 
 		TRY(input__open(session, paths->all.items[i], &input));
 		TRY(recording__need_branches(input->rec));
+		if (!visitor->singles)
+			TRY(need_stacks(input->rec));
 		TRY(walk_input(input, visitor, &index, &go_on));
 	}
 	return NULL;
@@ -76,5 +89,6 @@ bool visit__branch(const struct visit *visit, const struct brbe_entry *entry, st
 		.kind = input__decode(input, entry),
 		.origin = visit->origin,
 	};
-	return filter__takes_branch(&input->session->opts->filter, input->session->symbolizer, ret);
+	ret->kind.single = event__is_single(visit->sample->event);
+	return filter__takes_record(&input->session->opts->filter, input->session->symbolizer, ret);
 }

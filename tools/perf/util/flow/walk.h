@@ -20,9 +20,10 @@ struct visitor {
 	/* May be NULL. What was cached about spaces is void once an input ends. */
 	void (*input_ends)(void *arg);
 	void *arg;
+	bool singles; /* it can use single branches, which show no path */
 };
 
-/* Applies the filter's sample terms. An input without branch stacks is an error. */
+/* Applies the filter's sample terms. An input with nothing for the visitor is an error. */
 struct brbe_err *session__walk(struct session *session, const struct visitor *visitor);
 /* The visit's entry as a branch. False for padding, or, with ret set, if the filter drops it. */
 bool visit__branch(const struct visit *visit, const struct brbe_entry *entry, struct branch *ret);

@@ -64,11 +64,13 @@ static void write_flags(struct out *out, u64 flags)
 	enum branch_type type = branch_flags__type(flags);
 	const char *name = branch_type__name(type, HOST_IS_ARM64);
 	const char *spec = branch_spec__name(flags >> BRANCH_SPEC_SHIFT & 3);
-	const char marks[] = { '/', "-MPP"[flags & 3],
-			       '/', flags & BRANCH_FLAG_IN_TX ? 'X' : '-',
-			       '/', flags & BRANCH_FLAG_ABORT ? 'A' : '-',
-			       '/' };
+	const char marks[] = { '/', flags & BRANCH_FLAG_IN_TX ? 'X' : '-', '/',
+			       flags & BRANCH_FLAG_ABORT ? 'A' : '-', '/' };
 
+	out__putc(out, '/');
+	out__putc(out, "-MPP"[flags & 3]);
+	if (flags & BRANCH_FLAG_NOT_TAKEN)
+		out__putc(out, 'N');
 	out__write(out, marks, sizeof(marks));
 	out__decimal(out, branch_flags__cycles(flags));
 	out__putc(out, '/');
@@ -117,6 +119,26 @@ static void write_symbol(struct brstack *view, const struct visit *visit, u64 ad
 	}
 }
 
+static inline void write_entry(struct brstack *view, const struct visit *visit,
+			       struct brbe_entry entry)
+{
+	struct out *out = view->out;
+
+	if (view->opts->brstack) {
+		out__putc(out, ' ');
+		out__hex(out, entry.from);
+		out__putc(out, '/');
+		out__hex(out, entry.to);
+	} else if (view->opts->brstacksym) {
+		write_symbol(view, visit, entry.from);
+		out__putc(out, '/');
+		write_symbol(view, visit, entry.to);
+	} else {
+		return;
+	}
+	write_flags(out, entry.flags);
+}
+
 static bool is_shown(const struct brstack *view, const struct visit *visit, u64 index)
 {
 	struct brbe_entry entry = sample__entry(visit->sample, index);
@@ -150,24 +172,13 @@ static bool write_sample(void *arg, const struct visit *visit)
 	if (view->opts->ip)
 		out__printf(out, " %16llx", sample->ip);
 	for (u64 i = first; i < sample->nr_entries; i++) {
-		struct brbe_entry entry = sample__entry(sample, i);
-
-		if (filtered && !is_shown(view, visit, i))
-			continue;
-		if (view->opts->brstack) {
-			out__putc(out, ' ');
-			out__hex(out, entry.from);
-			out__putc(out, '/');
-			out__hex(out, entry.to);
-		} else if (view->opts->brstacksym) {
-			write_symbol(view, visit, entry.from);
-			out__putc(out, '/');
-			write_symbol(view, visit, entry.to);
-		} else {
-			break;
-		}
-		write_flags(out, entry.flags);
+		if (!filtered || is_shown(view, visit, i))
+			write_entry(view, visit, sample__entry(sample, i));
 	}
+	/* perf gives SPE's previous target as an entry of its own, from nowhere. */
+	if (event__is_single(sample->event) && sample->addr)
+		write_entry(view, visit,
+			    (struct brbe_entry){ .from = U64_MAX, .to = sample->addr });
 	out__putc(out, '\n');
 	return !out->error;
 }
@@ -215,5 +226,6 @@ struct brbe_err *brstack__write(struct session *session, const struct brstack_op
 					      .mapping = opts->mmap_events ? write_mapping : NULL,
 					      .input_ends = forget_names,
 					      .arg = &view,
+					      .singles = true,
 				      });
 }

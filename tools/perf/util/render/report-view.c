@@ -22,6 +22,8 @@ static void add_value(struct table *table, const struct field *field, struct val
 					   "-");
 	else if (field->format == FIELD_ADDRESS)
 		table__cellf(table, "0x%llx", value.number);
+	else if (field->format == FIELD_BOOL)
+		table__cell(table, value.number ? "yes" : "no");
 	else if (field->format == FIELD_NUMBER)
 		table__cellf(table, field->typed ? "0x%02llx" : "%llu", value.number);
 	else if (terminal && str__starts_with(field->name, "dso"))
@@ -47,6 +49,22 @@ static void add_row(struct table *table, const struct report *report, struct rep
 		add_value(table, report->keys[i], row.values[i], terminal);
 }
 
+static void write_totals(const struct report *report, struct out *out)
+{
+	u64 count = report->totals[MEASURE_COUNT], not_taken = report->nr_not_taken;
+
+	if (!not_taken)
+		out__printf(out, "# %llu branches in %llu samples\n", count, report->nr_samples);
+	else if (report__has_key(report, "taken"))
+		out__printf(out, "# %llu branches taken and %llu not, in %llu samples\n",
+			    count - not_taken, not_taken, report->nr_samples);
+	else
+		out__printf(
+			out,
+			"# %llu taken branches in %llu samples; the key 'taken' adds %llu that were not\n",
+			count, report->nr_samples, not_taken);
+}
+
 void report__write_text(const struct report *report, const struct session *session, size_t limit,
 			struct out *out)
 {
@@ -54,8 +72,7 @@ void report__write_text(const struct report *report, const struct session *sessi
 	size_t shown = rows_shown(report, limit);
 	bool terminal = text__columns(out->fd);
 
-	out__printf(out, "# %llu branches in %llu samples\n", report->totals[MEASURE_COUNT],
-		    report->nr_samples);
+	write_totals(report, out);
 	notes__write(session, out);
 	table__column(&table, "share", COLUMN_NUMBER);
 	table__column(&table, "count", COLUMN_NUMBER);

@@ -14,6 +14,8 @@
 #define MARGIN (2 + TYPE_WIDTH + PRIV_WIDTH + CYCLES_WIDTH + 2)
 #define ARROW " -> "
 #define MISSED "  missed"
+#define NOT_TAKEN "  not taken"
+#define RUN_START "in a straight run from "
 #define END_WIDTH_MIN 20
 
 struct script {
@@ -22,6 +24,8 @@ struct script {
 	size_t columns; /* 0 unless on a terminal */
 	bool noted;
 };
+
+static const struct field previous_target = { .name = "previous_target", .format = FIELD_ADDRESS };
 
 static bool sample_as_json(void *arg, const struct visit *visit)
 {
@@ -41,6 +45,12 @@ static bool sample_as_json(void *arg, const struct visit *visit)
 		json = json__begin(script->out);
 		visit__json_branch(visit, &branch, cycles, entry.flags & BRANCH_FLAG_MISPRED,
 				   &json);
+		if (branch.kind.single) {
+			json__bool(&json, "cycles_are_latency", true);
+			json__field(&json, &previous_target,
+				    (struct value){ .number = sample->addr,
+						    .known = sample->addr != 0 });
+		}
 		json__end(&json);
 	}
 	return !script->out->error;
@@ -87,10 +97,24 @@ static void write_heading(struct script *script, const struct visit *visit)
 
 	if (!script->noted) {
 		notes__write(script->session, out);
-		out__puts(out, "# type       priv   cycles  source -> target, newest first\n");
+		out__puts(out,
+			  event__is_single(visit->sample->event) ?
+				  "# type       priv  latency  source -> target\n" :
+				  "# type       priv   cycles  source -> target, newest first\n");
 	}
 	script->noted = true;
 	visit__write_heading(visit, out);
+}
+
+static void write_run_start(struct script *script, const struct visit *visit)
+{
+	u64 addr = visit->sample->addr;
+
+	out__repeat(script->out, ' ', MARGIN);
+	out__puts(script->out, RUN_START);
+	write_end(script, machine__locate(visit->input->machine, visit->space, addr), addr,
+		  text__room(script->columns, MARGIN + strlen(RUN_START)));
+	out__putc(script->out, '\n');
 }
 
 static bool sample_as_text(void *arg, const struct visit *visit)
@@ -120,10 +144,13 @@ static bool sample_as_text(void *arg, const struct visit *visit)
 		out__puts(out, "  ");
 		room = text__room(script->columns, MARGIN + strlen(ARROW) + strlen(missed));
 		write_end(script, branch.from, branch.addr_from, room / 2);
-		out__puts(out, ARROW);
-		write_end(script, branch.to, branch.addr_to, room / 2);
+		out__puts(out, branch.kind.not_taken ? NOT_TAKEN : ARROW);
+		if (!branch.kind.not_taken)
+			write_end(script, branch.to, branch.addr_to, room / 2);
 		out__puts(out, missed);
 		out__putc(out, '\n');
+		if (branch.kind.single && visit->sample->addr)
+			write_run_start(script, visit);
 	}
 	return !out->error;
 }
@@ -134,14 +161,16 @@ struct brbe_err *script__write_text(struct session *session, struct out *out)
 				 .out = out,
 				 .columns = text__columns(out->fd) };
 
-	return session__walk(session,
-			     &(struct visitor){ .sample = sample_as_text, .arg = &script });
+	return session__walk(
+		session,
+		&(struct visitor){ .sample = sample_as_text, .arg = &script, .singles = true });
 }
 
 struct brbe_err *script__write_json(struct session *session, struct out *out)
 {
 	struct script script = { .session = session, .out = out };
 
-	return session__walk(session,
-			     &(struct visitor){ .sample = sample_as_json, .arg = &script });
+	return session__walk(
+		session,
+		&(struct visitor){ .sample = sample_as_json, .arg = &script, .singles = true });
 }
