@@ -9,7 +9,8 @@ PKG_CONFIG ?= pkg-config
 PACKAGES := libdw libelf libzstd zlib liblzma capstone libtraceevent
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(SRC) $(WARNINGS)
+# Weights must round alike on every host, and GCC would fuse multiply-adds on arm64.
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I$(SRC) $(WARNINGS)
 LIB_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm -pthread
 
