@@ -63,6 +63,7 @@ each_file()
 	if [ -n "$perfexecdir" ]; then
 		"$1" link "$data/brbe-report.py" "$perfexecdir/scripts/python/brbe-report.py"
 	fi
+	"$1" data "$src/tests/workloads/calc.c" "$docdir/examples/calc.c"
 	for file in "$root"/*.md "$src"/Documentation/*.md "$root"/kernel-patch/*.md; do
 		file=${file#"$root"/}
 		"$1" page "$root/$file" "$docdir/${file#tools/perf/Documentation/}"

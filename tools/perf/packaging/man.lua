@@ -7,6 +7,7 @@
 
 local TERMINAL, MARGIN, GAP = 80, 7, 3 -- columns: in all, left of the text, and between cells
 local PANDOC_WIDTH = 70 -- what its man writer takes for a table's whole width
+local SHORT_KEY = 20 -- a first column of up to this width is not wrapped
 local MOST_LINES = 4 -- in a table's cell
 
 local page, help = os.getenv("PAGE"), os.getenv("HELP")
@@ -89,6 +90,9 @@ local function share_width(simple)
 			text = text .. "\n" .. stringify(inlines_of(row[column]))
 		end
 		widths[column], wanted[column] = math.max(1, longest(text, "%S+")), longest(text, "[^\n]+")
+		if column == 1 and wanted[1] <= SHORT_KEY then
+			widths[1] = math.max(1, wanted[1])
+		end
 		room = room - widths[column] - GAP
 	end
 	while room > 0 and lines(tallest()) > 1 do

@@ -26,8 +26,7 @@ setup_file()
 	PATH=$PWD/bin:$PATH make_in "$RELEASE" install prefix="$PWD/local"
 	[ ! -e git-ran ]
 	rm -r "$RELEASE"
-	use_prefix "$PWD/local"
-	main_job
+	main_job "$PWD/local"
 }
 
 @test "deb: lintian has no error or warning" {
@@ -36,8 +35,7 @@ setup_file()
 
 @test "deb: its files do the main job" {
 	dpkg-deb -x "$BRBE_BUILD"/deb/perf-brbe_*.deb .
-	use_prefix "$PWD/usr"
-	main_job
+	main_job "$PWD/usr"
 	contains "$(perf help brbe)" "PERF-BRBE(1)"
 	PYTHONPATH=usr/lib/python3/dist-packages python3 -c 'import perf_brbe'
 	contains "$(PERF_EXEC_PATH=$PWD/usr/lib/perf-core perf script -s brbe-report.py)" indirect

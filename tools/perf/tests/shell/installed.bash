@@ -7,16 +7,12 @@ make_in()
 	env -u MAKEFLAGS -u MAKELEVEL -u O -u SANITIZE make -s -C "$@"
 }
 
-# use_prefix DIR: from here on, perf-brbe is the one that is installed there.
-use_prefix()
-{
-	export PATH=$1/bin:$PATH
-	same "$(realpath "$(command -v perf-brbe)")" "$(realpath "$1")/libexec/perf-brbe/perf-brbe"
-}
-
-# Records a program whose counts are known, and makes a report, a graph and a profile of it.
+# main_job PREFIX: with the program that is installed there, from now on, records and makes a report,
+# a graph and a profile.
 main_job()
 {
+	PATH=$1/bin:$PATH
+	same "$(realpath "$(command -v perf-brbe)")" "$(realpath "$1")/libexec/perf-brbe/perf-brbe"
 	build counted
 	emulate 7 --exact -- ./counted
 	same "$(calls_to direct)" 1000
