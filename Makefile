@@ -12,7 +12,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 # Weights must round alike on every host, and GCC would fuse multiply-adds on arm64.
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -ffp-contract=off -I$(SRC) $(WARNINGS)
 LIB_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm -pthread
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm -ldl -pthread
 
 CMD_SOURCES := $(wildcard $(SRC)/cmd/*.c)
 LIB_SOURCES := $(filter-out $(SRC)/arch/arm64/qemu-plugin/%, \
