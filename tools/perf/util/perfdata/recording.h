@@ -22,6 +22,7 @@ struct chunk {
 struct recording {
 	const char *name; /* for messages */
 	struct source source;
+	unsigned int jobs; /* threads that may read it; 0 chooses */
 	u64 data_start, data_end;
 	bool pipe_mode, compressed;
 	const char *damage; /* what is wrong with the file, or NULL */
