@@ -188,6 +188,7 @@ static u64 enter_context(struct worker *worker, struct sample *sample, bool weig
 			.tid = details & EDGE_TID ? sample->tid : 0,
 			.comm = details & EDGE_COMM ? machine__comm(machine, sample) : NULL,
 			.event = details & EDGE_EVENT ? sample->event->name : NULL,
+			.pmu = details & EDGE_EVENT ? sample->event->pmu : NULL,
 		},
 		.weighted = weighted,
 		.single = event__is_single(sample->event),

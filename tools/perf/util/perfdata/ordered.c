@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/ordered.h"
 
+#include "util/perfdata/spe.h"
+
 struct waiting {
 	struct moment moment;
 	u16 size; /* of the record */
@@ -123,6 +125,9 @@ bool ordered__next(struct ordered *ordered, struct sample *ret)
 	data = fetch(ordered, next.moment.offset, next.size);
 	if (!data)
 		return false;
+	if (rec->spe && spe__sample_at(rec->spe, &ordered->records, next.moment.offset,
+				       cursor__over(data, next.size), ret))
+		return true;
 	record = record__at(data, next.moment.offset);
 	return !sample__parse(&rec->events, &record, ret);
 }

@@ -7,6 +7,7 @@
 #include "util/perfdata/intake.h"
 #include "util/perfdata/lost.h"
 #include "util/perfdata/scan.h"
+#include "util/perfdata/spe.h"
 
 /* Of QEMU's CPU "max". Implementer 0 is reserved for software. */
 #define QEMU_MAX_MIDR "0x00000000000f0510"
@@ -16,7 +17,7 @@ static enum cpu_arch arch_of(const struct recording *rec)
 	const char *name = rec->features.arch;
 
 	if (!name)
-		return recording__is_emulated(rec) ? CPU_ARCH_ARM64 : CPU_ARCH_UNKNOWN;
+		return rec->spe || recording__is_emulated(rec) ? CPU_ARCH_ARM64 : CPU_ARCH_UNKNOWN;
 	if (!strcmp(name, "aarch64") || !strcmp(name, "arm64"))
 		return CPU_ARCH_ARM64;
 	if (str__starts_with(name, "x86") || (name[0] == 'i' && str__ends_with(name, "86")))
@@ -39,6 +40,7 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 	if (in_folder || rec->big_endian)
 		TRY(folder__join(rec, in_folder ? path : NULL, &damage));
 	TRY(scan__run(rec, &damage));
+	TRY(spe__open(rec, rec->jobs, diag, &damage));
 	rec->arch = arch_of(rec);
 	lost__warn(diag, rec->name, rec->nr_lost, rec->nr_samples);
 	if (!damage)
@@ -75,6 +77,7 @@ void recording__free(struct recording *rec)
 	if (!rec)
 		return;
 	source__close(&rec->source);
+	spe__free(rec->spe);
 	events__exit(&rec->events);
 	features__exit(&rec->features);
 	vec__exit(&rec->sideband);
@@ -87,10 +90,16 @@ bool recording__next_sample(const struct recording *rec, struct records *records
 {
 	struct record record;
 
-	while (records__next(records, &record))
+	for (;;) {
+		if (unlikely(records->trace) && spe__next_sample(rec->spe, records, ret))
+			return true;
+		if (records->trace || !records__next(records, &record))
+			return false;
 		if (record.type == PERF_RECORD_SAMPLE && !sample__parse(&rec->events, &record, ret))
 			return true;
-	return false;
+		if (record.type == RECORD_AUXTRACE && rec->spe)
+			spe__enter(rec->spe, records, &record);
+	}
 }
 
 bool recording__is_emulated(const struct recording *rec)
@@ -105,25 +114,4 @@ bool recording__is_from_qemu(const struct recording *rec)
 {
 	return rec->arch == CPU_ARCH_ARM64 && rec->features.cpu_id &&
 	       !strcmp(rec->features.cpu_id, QEMU_MAX_MIDR);
-}
-
-struct brbe_err *recording__need_branches(const struct recording *rec)
-{
-	bool asked = false;
-
-	if (rec->nr_entries)
-		return NULL;
-	vec__for_each(event, &rec->events.all)
-		asked |= event__has_branches(event);
-	if (!asked)
-		return brbe_err__new(
-			"%s: no branch stacks in this recording; record with 'perf record -j any,u,save_type', or with 'perf brbe record --emulate' on a machine without BRBE",
-			rec->name);
-	if (!rec->nr_samples)
-		return brbe_err__new(
-			"%s: no samples in this recording; record a longer run, or lower the period with -c",
-			rec->name);
-	return brbe_err__new(
-		"%s: every branch stack is empty; widen the filter (-j any,u), and check the machine with 'perf brbe doctor'",
-		rec->name);
 }

@@ -61,6 +61,8 @@ bool recording__next_sample(const struct recording *rec, struct records *records
 bool recording__is_emulated(const struct recording *rec);
 /* Made by a real kernel and perf, but in a QEMU guest: its cycles are a model's too. */
 bool recording__is_from_qemu(const struct recording *rec);
+/* What kind of trace its AUX areas hold. NULL if it has none. */
+const char *recording__trace_name(const struct recording *rec);
 /* An error that says why there is no branch entry, and how to record some. */
 struct brbe_err *recording__need_branches(const struct recording *rec);
 
