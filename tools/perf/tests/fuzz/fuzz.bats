@@ -1,0 +1,61 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# Runs the libFuzzer targets: briefly and repeatably, or for FUZZ_SECONDS each.
+
+load ../shell/common
+load seeds
+
+FUZZ=${BRBE_BUILD:-$ROOT/build}/fuzz
+SHORT_RUNS=500
+
+# fuzz KIND TARGET FUNCTION...: the seeds must reach the functions, or little is tested.
+fuzz()
+{
+	local kind=$1 target=$FUZZ/fuzz-$2 name
+	local options=(-timeout=10 -rss_limit_mb=1024 -print_final_stats=1 -max_len=16384
+		-artifact_prefix="$FUZZ/findings/$kind-")
+
+	shift 2
+	mkdir -p seeds "$FUZZ/findings"
+	"seed_${kind//-/_}"
+	# Freed memory that ASan holds back would count towards the limit.
+	export ASAN_OPTIONS=quarantine_size_mb=32 TMPDIR=$PWD
+	if [ -n "${FUZZ_INPUT-}" ]; then
+		"$target" "${options[@]}" "$FUZZ_INPUT"
+	elif [ -n "${FUZZ_SECONDS-}" ]; then
+		mkdir -p "$FUZZ/corpus/$kind"
+		"$target" "${options[@]}" -close_fd_mask=3 -max_total_time="$FUZZ_SECONDS" \
+			"$FUZZ/corpus/$kind" seeds 2>"$FUZZ/$kind.log" || failed "$FUZZ/$kind.log"
+		grep ^Done "$FUZZ/$kind.log" | sed 's/^/# /' >&3
+	else
+		FUZZ_EVERY_COMMAND=1 "$target" "${options[@]}" -close_fd_mask=3 -runs=0 \
+			-print_coverage=1 seeds 2>log || failed log
+		for name; do
+			grep -q "^COVERED_FUNC: .* $name " log || same "$name was not reached" ""
+		done
+		"$target" "${options[@]}" -close_fd_mask=3 -seed=1 -runs=$SHORT_RUNS -reload=0 \
+			seeds 2>log || failed log
+	fi
+}
+
+failed()
+{
+	grep -v '^#[0-9]\|COVERED_' "$1" | tail -80
+	return 1
+}
+
+@test "fuzz perf-data" {
+	fuzz perf-data recording inflate__append tracepoints__decode xz_step
+}
+
+@test "fuzz text" {
+	fuzz text recording script_line__sideband gzip_step
+}
+
+@test "fuzz elf" {
+	fuzz elf elf line_table__read_rows probes__checksum block_map__next module__link
+}
+
+@test "fuzz symbol-lists" {
+	fuzz symbol-lists symbol-lists kallsyms__list
+}

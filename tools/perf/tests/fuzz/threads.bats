@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0
+# Every path that has threads, under ThreadSanitizer.
+
+load ../shell/common
+
+export PYTHONPATH=$ROOT/tools/perf/tests/shell TSAN_OPTIONS=exitcode=99
+TSAN=${BRBE_BUILD:-$ROOT/build}/tsan/perf-brbe
+
+# race_free ARG...: four threads give no report, and the plain build's output with one.
+race_free()
+{
+	perf-brbe "$@" --jobs 1 >expected 2>/dev/null
+	"$TSAN" "$@" --jobs 4 >got
+	cmp got expected
+	[ -s got ]
+}
+
+@test "threads count many processes, mappings and events without a race" {
+	build lines
+	generate <<'PY'
+import random
+from fuzz_seeds import add_ranges, KERNEL_TEXT
+random.seed(1)
+e = Elf("lines")
+events = [r.event(fields=USUAL | IDENTIFIER, config=config) for config in (0, 4)]
+r.kernel(KERNEL_TEXT)
+for pid in range(1, 200):
+    base = pid << 20
+    r.comm(f"worker-{pid % 7}", pid=pid); r.load(e, base, pid=pid)
+    entries = [branch(base + e["main"] + 4 * i, base + e["main"] + 4 * j, "COND")
+               for i in range(8) for j in range(8)] + [branch(base, KERNEL_TEXT, "SYSCALL")]
+    for _ in range(120):
+        r.sample(*random.choices(entries, k=32), pid=pid, event=random.choice(events))
+PY
+	race_free info
+	race_free report --sort addr_from,symbol_to,srcline_to,type,pid,comm,event
+	head -c 15000001 perf.data | zstd -1 >cut.zst
+	race_free report -i cut.zst -i perf.data --comm worker-3
+}
+
+@test "the recorder collects from threads, and a profile is made, without a race" {
+	build tasks -pthread
+	"$TSAN" record --emulate -c 1009 -o tasks.data -- ./tasks threads
+	build calc
+	"$TSAN" record --emulate -c 503 -- ./calc 3000
+	holds "$(wc -c <perf.data) > 8e6"
+	race_free profile --binary calc -o -
+}
