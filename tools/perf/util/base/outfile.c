@@ -62,15 +62,10 @@ static struct brbe_err *finish_writing(struct outfile *file)
 	return NULL;
 }
 
-static bool replaces(const struct outfile *file)
-{
-	return file->temp && !access(file->path, F_OK);
-}
-
 /* Whatever needs room is done before anything old is touched. */
 static struct brbe_err *prepare(struct outfile *file)
 {
-	if (replaces(file) && !tempfile__link(file->temp))
+	if (file->temp && !access(file->path, F_OK) && !tempfile__link(file->temp))
 		return brbe_err__errno("%s: cannot create", file->out->name);
 	return NULL;
 }
@@ -82,21 +77,10 @@ static struct brbe_err *publish(struct outfile *file)
 	return NULL;
 }
 
-static struct brbe_err *publish_keeping_old(struct outfile *file)
-{
-	char *old __autofree = xasprintf("%s.old", file->path);
-	HOLD_SIGNALS();
-
-	TRY(prepare(file));
-	if (rename(file->path, old))
-		return brbe_err__errno("%s: cannot keep the previous file", old);
-	return publish(file);
-}
-
-struct brbe_err *outfile__commit(struct outfile *file, bool keep_old)
+struct brbe_err *outfile__commit(struct outfile *file)
 {
 	TRY(finish_writing(file));
-	return keep_old && replaces(file) ? publish_keeping_old(file) : publish(file);
+	return publish(file);
 }
 
 void outfile__free(struct outfile *file)
