@@ -33,6 +33,8 @@ damage()
 	seed_perf_data
 	build calc
 	emulate 0 -c 200003 -o seeds/emulated.data -- ./calc
+	emulate 0 -c 20011 --spe --spe-pmus 2 -o seeds/spe.data -- ./calc
+	perf-brbe merge -o seeds/merged.brbe seeds/emulated.data seeds/spe.data
 	perf script -i seeds/emulated.data --header --show-mmap-events -F pid,ip,brstack >seeds/text
 	damage $((${DAMAGE_COPIES:-160} / 4)) seeds/* "$ROOT/tools/perf/tests/fixtures/guest.data.xz"
 }

@@ -30,6 +30,7 @@ COMMANDS = [
     "history -i {}", "history -i {} --format trace", "history -i {} --format folded",
     "annotate -i {} main", "graph -i {} --format dot -o {}.out", "diff {} {}",
     "profile -i {} -o {}.out", "profile -i {} --format pprof -o {}.out",
+    "merge -o {}.brbe {}",
 ]
 EXTREMES = [0, 1, 8, 0x7f, 0xff, 0xffff, 1 << 31, (1 << 32) - 1, 1 << 40, 1 << 63, (1 << 64) - 1]
 

@@ -45,17 +45,25 @@ failed()
 }
 
 @test "fuzz perf-data" {
-	fuzz perf-data recording inflate__append tracepoints__decode xz_step
+	fuzz perf-data recording inflater__next tracepoints__decode xz_step swap__record_size
 }
 
 @test "fuzz text" {
 	fuzz text recording script_line__sideband gzip_step
 }
 
+@test "fuzz spe" {
+	fuzz spe recording spe_metadata__add_id_index spe_metadata__find
+}
+
+@test "fuzz aggregate" {
+	fuzz aggregate aggregate aggregate__read aggregate__write
+}
+
 @test "fuzz elf" {
 	fuzz elf elf line_table__read_rows probes__checksum block_map__next module__link
 }
 
-@test "fuzz symbol-lists" {
-	fuzz symbol-lists symbol-lists kallsyms__list
+@test "fuzz symbols" {
+	fuzz symbols symbols kallsyms__list jit_map__read packed_elf__in_apk
 }

@@ -15,31 +15,6 @@
 
 #define ROOM (1 << 20)
 
-#define EVERY_KEY                                                                                \
-	"addr_from,addr_to,symbol_from,dso_to,srcline_to,type,priv,brbinf_type,el,pid,tid,comm," \
-	"event"
-
-const struct fuzz_command fuzz_views[] = {
-	{ &cmd_info, "-i input" },
-	{ &cmd_info, "-i input --format json --strict" },
-	{ &cmd_report, "-i input" },
-	{ &cmd_report, "-i input --format json --sort " EVERY_KEY },
-	{ &cmd_report, "-i input --preset blocks" },
-	{ &cmd_report, "-i input --preset exceptions --format csv" },
-	{ &cmd_script, "-i input" },
-	{ &cmd_script, "-i input --format json" },
-	{ &cmd_script, "-i input -F pid,tid,ip,brstacksym --show-mmap-events" },
-	{ &cmd_history, "-i input" },
-	{ &cmd_history, "-i input --format trace" },
-	{ &cmd_history, "-i input --format folded" },
-	{ &cmd_history, "-i input --type CALL --format json" },
-	{ &cmd_graph, "-i input --format dot -o -" },
-	{ &cmd_annotate, "-i input work" },
-	{ &cmd_profile, "-i input --binary program -o -" },
-	{ &cmd_profile, "-i input --binary program --format bolt -o -" },
-	{},
-};
-
 void fuzz__write(const char *path, const void *data, size_t size)
 {
 	int fd __cleanup(closep) = open(path, O_CREAT | O_WRONLY | O_CLOEXEC, 0666);
@@ -65,11 +40,12 @@ static struct brbe_err *run_in_little_room(const struct cmd *cmd, int argc, char
 	return failure;
 }
 
-static void run(const struct fuzz_command *command)
+bool fuzz__succeeds(const struct fuzz_command *command)
 {
 	/* One thread keeps a run repeatable, and --symfs keeps this machine's files out of it. */
 	char *line __autofree =
-		xasprintf("%s --jobs 1 --symfs . %s", command->cmd->name, command->args);
+		xasprintf("%s --jobs 1 %s%s", command->cmd->name,
+			  command->cmd == &cmd_merge ? "" : "--symfs . ", command->args);
 	int sink __cleanup(closep) = open("/dev/null", O_WRONLY | O_CLOEXEC);
 	struct out *out __autofree = out__new(sink, "output");
 	struct brbe_err *failure __cleanup(brbe_err__freep) = NULL;
@@ -86,6 +62,7 @@ static void run(const struct fuzz_command *command)
 	/* A command line that has gone stale would test nothing. */
 	if (failure && failure->usage)
 		abort();
+	return !failure;
 }
 
 void fuzz__run(const struct fuzz_command *commands, const u8 *data, size_t size)
@@ -97,5 +74,5 @@ void fuzz__run(const struct fuzz_command *commands, const u8 *data, size_t size)
 		nr++;
 	for (size_t i = 0, chosen = crc32_z(0, data, size) % nr; i < nr; i++)
 		if (all || i == chosen)
-			run(&commands[i]);
+			fuzz__succeeds(&commands[i]);
 }

@@ -15,13 +15,11 @@ struct fuzz_command {
 	const char *args; /* with spaces between them */
 };
 
-/* The views of the recording in the file "input". The list ends with a NULL cmd. */
-extern const struct fuzz_command fuzz_views[];
-
 void fuzz__write(const char *path, const void *data, size_t size);
+bool fuzz__succeeds(const struct fuzz_command *command);
 /*
- * Runs one command of the list, or all if FUZZ_EVERY_COMMAND is set. The input's bytes choose it,
- * so that a finding repeats.
+ * Runs one command of a list that ends with a NULL cmd, or all if FUZZ_EVERY_COMMAND is set. The
+ * input's bytes choose it, so that a finding repeats.
  */
 void fuzz__run(const struct fuzz_command *commands, const u8 *data, size_t size);
 

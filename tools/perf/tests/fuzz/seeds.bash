@@ -22,9 +22,9 @@ seed_perf_data()
 {
 	build_program
 	seeds_py 'write_recordings("seeds", "program")'
-	gzip -nk seeds/plain.data
-	xz -0k seeds/plain-pipe.data
-	zstd -q seeds/every_field.data
+	gzip -nk seeds/no_branches.data
+	xz -0k seeds/no_branches.data
+	zstd -q seeds/no_branches.data
 }
 
 seed_text()
@@ -41,6 +41,27 @@ seed_text()
 		'' 'Warning:' '	4005dc' '	400634' ' 0x10/0x20/PN/-/-/1/RET/NON_SPEC_CORRECT_PATH' \
 		'PERF_RECORD_MMAP2 7/7: [0x1000(0x1000) @ 0 <0123abcd>]: r-xp /program' >seeds/kept
 	gzip -nk seeds/pid,ip,brstack
+}
+
+seed_spe()
+{
+	build_program
+	seeds_py 'write_spe("seeds", "program")'
+}
+
+seed_aggregate()
+{
+	local name
+
+	seed_perf_data
+	seed_spe
+	mv seeds recordings
+	mkdir seeds
+	for name in plain every_field call_stacks no_branches spe-2; do
+		perf-brbe merge -o "seeds/$name.brbe" "recordings/$name.data"
+	done
+	perf-brbe merge -o seeds/all.brbe seeds/*
+	cp seeds/plain.brbe other.brbe
 }
 
 # seed_binary FILE [ARCH]: the file and a recording of it, as fuzz-elf.c wants them.
@@ -69,11 +90,17 @@ seed_elf()
 	seed_binary x86 x86_64
 }
 
-seed_symbol_lists()
+seed_symbols()
 {
 	build_program
 	clang_arm -w "${SMALL[@]}" -fno-pic -c "$WORKLOADS/module.c" -o module.ko
-	seeds_py 'r = Recording(); r.first(); busy(r, Elf("program")).save("perf.data")'
+	seeds_py 'r = Recording(); in_apk(r, Elf("program")); r.save("perf.data")'
+	python3 - <<'PY'
+import zipfile
+with zipfile.ZipFile("seeds/apk", "w") as apk:
+    apk.writestr(zipfile.ZipInfo("classes.dex"), "x" * 99, zipfile.ZIP_DEFLATED)
+    apk.writestr(zipfile.ZipInfo("lib.so"), open("program", "rb").read())
+PY
 	mkdir tmp
 	printf 'ffff800008000%s\n' '000 T _text' '400 t vectors' '400 W alias' '800 d data' \
 		'900 T _etext' >seeds/kallsyms

@@ -5,8 +5,9 @@ import re
 import struct
 import subprocess
 
+import mobile
 import perfdata as p
-from perfdata import Elf, Recording, branch, record, words
+from perfdata import Elf, Recording, branch, pack, record, words
 
 KERNEL_TEXT, MODULE_TEXT, JIT_TEXT = 0xffff800008000000, 0xffff800000a00000, 0x7f0000000000
 UNMAPPED = 1 << 46
@@ -66,7 +67,7 @@ def busy(r, e):
     r.data.append(record(68, b""))
     r.side(2, words(100, 7), 1, None)
     r.side(13, words(7), 1, None)
-    r.side(4, struct.pack("<iiii", 2, 1, 2, 1) + words(0), 2, None)
+    r.side(4, pack("iiii", 2, 1, 2, 1) + words(0), 2, None)
     return r
 
 
@@ -100,7 +101,7 @@ def tracepoints(r, e):
     r.event(fields=p.USUAL | p.IDENTIFIER)
     point = r.tracepoint("sched:sched_switch", ("char prev_comm[8]", 8, 0), ("long state", 8, 1),
                          ("__data_loc char[] name", 4, 0), ("void * at", 8, 0))
-    r.sample(event=point, raw=b"idle\0\0\0\0" + words(-1) + struct.pack("<HH", 36, 3)
+    r.sample(event=point, raw=b"idle\0\0\0\0" + words(-1) + pack("HH", 36, 3)
              + words(KERNEL_TEXT) + b"sh\0")
     busy(r, e)
 
@@ -114,9 +115,86 @@ def compressed(r, e):
     r.data = [record(81, stream[:300]), record(83, words(len(rest)) + rest + bytes(-len(rest) % 8))]
 
 
+def android(r, e):
+    """Symbols in the recording itself, in each of the three layouts."""
+    r.first()
+    for add in mobile.simpleperf_files, mobile.simpleperf_files2, mobile.hiperf_files:
+        add(r, [(mobile.KERNEL_FILE, "[kernel.kallsyms]", 0, 0, [(KERNEL_TEXT + 0x400, 16, "k")]),
+                (mobile.MODULE_FILE, "[module]", 0, 0, [(0, 16, "m")]),
+                (mobile.ELF_FILE, "/lib.so", 0x5040, 0x3040, [(0x5100, 8, "_ZN1a1bEv")])])
+    r.mmap("/lib.so", 0x70000, offset=0x3000)
+    r.sample(branch(0x70104, KERNEL_TEXT + 0x400))
+    busy(r, e)
+
+
+def in_apk(r, e):
+    r.first()
+    r.load(e, 1 << 32, path="/base.apk!/lib.so", build_id=False)
+    r.sample(branch((1 << 32) + e["main"], (1 << 32) + e["work"]))
+    busy(r, e)
+
+
 def write_recordings(folder, binary):
-    for make in plain, every_field, call_stacks, no_branches, tracepoints, compressed:
+    def write(make, pipe, suffix=""):
         r = Recording()
-        make(r, Elf(binary))
-        for r.pipe in False, True:
-            r.save(f"{folder}/{make.__name__}{'-pipe' * r.pipe}.data")
+        r.pipe = pipe
+        make(r, elf)
+        r.save(f"{folder}/{make.__name__}{suffix}.data")
+
+    elf = Elf(binary)
+    for make in plain, every_field, call_stacks, no_branches, android:
+        write(make, False)
+    write(tracepoints, True)
+    write(compressed, True)
+    p.big_endian()
+    write(tracepoints, False, "-big")
+    write(every_field, True, "-big")
+    write(compressed, False, "-big")
+
+
+def spe_records(e, timestamps):
+    """Taken and not, a call, a load, a system call; padding, contexts and extended headers."""
+    def address(index, value):
+        return bytes([0xb0 + index]) + words(value & (1 << 56) - 1 | (value >> 63) << 61 | 1 << 63)
+
+    work, data = e["work"], b""
+    for n, (pc, operation, events, target) in enumerate([
+            (work + 4, b"\x4a\x01", 0x42, work + 8), (work + 4, b"\x4a\x01", 0x82, work + 32),
+            (e["main"] + 8, b"\x4a\x08", 2, work), (work + 12, b"\x49\0", 6, None),
+            (work, b"\x48\0", 2, None), (KERNEL_TEXT + 8, b"\x4a\x12", 3, work)]):
+        data += (address(0, pc) + (b"\x64" + pack("I", 1 + n % 2)) * (n < 4) + operation
+                 + b"\x52" + pack("H", events) + b"\x98\x20\0\x99\x04\0\x21\x98\1\0"
+                 + (address(1, target) if target else address(2, 0x5000) + b"\x53\1\0")
+                 + address(4, work) + bytes(n)
+                 + (b"\x71" + words(30000 + 1000 * n) if timestamps else b"\1"))
+    return data
+
+
+def write_spe(folder, binary):
+    """One PMU with a buffer for a thread, and two with one for each CPU."""
+    e = Elf(binary)
+    for version in 1, 2:
+        r = Recording()
+        r.pipe = version == 1
+        pmus = [r.event(name=f"arm_spe_{n}//", kind=8 + n, config=version - 1,
+                        fields=p.IP | p.TID | p.TIME | p.CPU | p.IDENTIFIER)
+                for n in range(version)]
+        cpus = b"".join(words(0x1010101010101010, n, 3, 0x410fd4f0, 8 + n, 256) for n in (0, 1))
+        r.data += [
+            record(79, words(0, 1, 0, 0, -1, 0x101)),
+            record(69, words(version) + b"".join(words(pmu.id, n, n, 1)
+                                                 for n, pmu in enumerate(pmus))),
+            record(70, words(4) + (words(8, 0) if version == 1 else words(2, 4, 8, 2) + cpus))]
+        busy(r, e)
+        r.side(12, pack("ii", 1, 1), 1, None)
+        r.side(14, b"", 1, None)
+        r.side(15, pack("ii", 2, 2), 1, None, misc=1 << 13)
+        data = spe_records(e, version == 2)
+        for n in range(version):
+            # A record straddles the two buffers.
+            for at, part in (0, data[:72]), (72, data[72:]):
+                r.side(11, words(at, len(part), at and 1), 1, None)
+                part += bytes(-len(part) % 8)
+                r.data.append(record(71, words(len(part), at, 0)
+                                     + pack("Iiii", n, 1, n if version == 2 else -1, 0)) + part)
+        r.save(f"{folder}/spe-{version}.data")

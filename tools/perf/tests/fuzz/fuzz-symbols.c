@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lists of symbols that are text: kallsyms, and the map of a JIT compiler in process 1. */
+/* The other sources of names: kallsyms, the map of a JIT compiler in process 1, and an APK. */
 #include "tests/fuzz/harness.h"
 
 static const struct fuzz_command commands[] = {
@@ -16,6 +16,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	fuzz__write("kallsyms", data, size);
 	fuzz__write("tmp/perf-1.map", data, size);
+	fuzz__write("base.apk", data, size);
 	fuzz__run(commands, data, size);
 	return 0;
 }
