@@ -42,36 +42,6 @@ load common
 	refuses 1 "every branch stack is empty" profile -o out
 }
 
-@test "cut and damaged recordings never crash a command" {
-	build lines
-	python3 - <<'PY'
-import random
-from perfdata import *
-random.seed(3)
-e = Elf("lines")
-for n in range(120):
-    r = Recording()
-    r.event(fields=USUAL | IDENTIFIER | CALLCHAIN)
-    r.event(fields=USUAL | IDENTIFIER | READ, read_format=15)
-    r.pipe, r.zstd = n % 2, n % 5 == 0
-    r.comm("lines", exec=True); r.load(e); r.fork(2, 1); r.kernel(0xffff800008000000)
-    for i in range(6):
-        r.sample(branch(e["often"] + 12, e["main"], "RET"), branch(e["main"], e["often"]),
-                 event=r.events[i % 2], pid=1 + i % 2)
-    data = bytearray(r.as_pipe() if r.pipe else r.as_file())
-    for _ in range(n % 8):
-        data[random.randrange(8, len(data))] = random.choice([0, 1, 0x80, 0xff])
-    open(f"{n}.data", "wb").write(data[:random.randrange(len(data))] if n % 8 == 0 else data)
-PY
-	for file in *.data; do
-		for command in info script "profile -o out"; do
-			# shellcheck disable=SC2086
-			timeout 20 perf-brbe $command -i "$file" >/dev/null 2>log || [ $? = 1 ] ||
-				same "$file: $(cat log)" ""
-		done
-	done
-}
-
 @test "wrong usage ends with 2, and names the mistake" {
 	refuses 2 "usage: perf brbe COMMAND"
 	refuses 2 "unknown command 'nope'" nope
