@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "tests/unit/unit.h"
+#include "util/flow/circulation.h"
+
+#define NR_NODES 12
+
+static void add(struct circulation *c, u32 from, u32 to, double samples, double exposure)
+{
+	vec__push(&c->conduits, (struct conduit){ from, to, samples, exposure, 0 });
+}
+
+TEST(samples_along_one_path_are_pooled)
+{
+	struct circulation c = { .nr_nodes = 4 };
+
+	/* 0 leads to 1, which branches to 2 or 3. Nothing watches the way by 3. */
+	add(&c, 0, 1, 1000, 1);
+	add(&c, 1, 2, 280, 1);
+	add(&c, 2, 0, 620, 2);
+	add(&c, 1, 3, 0, 0);
+	add(&c, 3, 0, 0, 0);
+	circulation__solve(&c);
+	assert_int_equal(c.conduits.items[0].flow, 1000);
+	assert_int_equal(c.conduits.items[1].flow, 300);
+	assert_int_equal(c.conduits.items[3].flow, 700);
+	vec__exit(&c.conduits);
+}
+
+static double cost(const struct conduit *conduit, s64 flow)
+{
+	if (flow < 0)
+		return INFINITY;
+	return conduit->exposure * (double)flow -
+	       (conduit->samples ? conduit->samples * log((double)flow) : 0);
+}
+
+/* A convex flow is the cheapest if no cycle of single steps pays. Bellman and Ford find one. */
+static bool can_be_bettered(const struct circulation *c)
+{
+	double distance[NR_NODES] = {};
+	bool changed = true;
+
+	for (int round = 0; changed && round <= NR_NODES; round++) {
+		changed = false;
+		vec__for_each(conduit, &c->conduits) {
+			for (int step = -1; step <= 1; step += 2) {
+				u32 from = step > 0 ? conduit->from : conduit->to;
+				u32 to = step > 0 ? conduit->to : conduit->from;
+				double via = distance[from] + cost(conduit, conduit->flow + step) -
+					     cost(conduit, conduit->flow);
+
+				changed |= via < distance[to] - 1e-5;
+				distance[to] = MIN(distance[to], via);
+			}
+		}
+	}
+	return changed;
+}
+
+TEST(any_flow_is_conserved_and_the_most_likely)
+{
+	for (int round = 0; round < 500; round++) {
+		struct circulation c = { .nr_nodes = NR_NODES };
+		s64 balance[NR_NODES] = {};
+
+		for (u32 i = 0; i < 2 * NR_NODES; i++) {
+			double exposure = (double)random_below(5) / 2;
+			u64 samples = exposure ? random_below(BIT(random_below(20))) : 0;
+
+			/* The first make a ring, so that every conduit is on a cycle. */
+			add(&c, i % NR_NODES,
+			    i < NR_NODES ? (i + 1) % NR_NODES : random_below(NR_NODES),
+			    (double)samples, exposure);
+		}
+		circulation__solve(&c);
+		vec__for_each(conduit, &c.conduits) {
+			assert_true(conduit->flow >= (conduit->samples > 0));
+			balance[conduit->from] -= conduit->flow;
+			balance[conduit->to] += conduit->flow;
+		}
+		for (u32 i = 0; i < NR_NODES; i++)
+			assert_int_equal(balance[i], 0);
+		assert_false(can_be_bettered(&c));
+		vec__exit(&c.conduits);
+	}
+}
+
+TEST(samples_that_no_flow_can_reach_are_dropped)
+{
+	struct circulation c = { .nr_nodes = 2 };
+
+	add(&c, 0, 1, 5000, 1);
+	circulation__solve(&c);
+	assert_int_equal(c.conduits.items->flow, 0);
+	vec__exit(&c.conduits);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(samples_along_one_path_are_pooled),
+		cmocka_unit_test(any_flow_is_conserved_and_the_most_likely),
+		cmocka_unit_test(samples_that_no_flow_can_reach_are_dropped),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
