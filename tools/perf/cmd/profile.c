@@ -50,7 +50,7 @@ static struct brbe_err *write_given(struct job *job, const char *path)
 	TRY(profile__init(&profile, &job->opts, &job->edges, job->session, binary));
 	TRY(outfile__open(path, &file));
 	TRY(profile.format->write(&profile, file->out));
-	TRY(outfile__commit(file, false));
+	TRY(outfile__commit(file));
 	say_verdict(job, &profile, path);
 	return NULL;
 }

@@ -10,6 +10,7 @@ static void add_events(struct overview *overview, const struct recording *rec)
 		vec__push(&overview->events,
 			  (struct event_summary){
 				  .name = event->name,
+				  .pmu = event->pmu,
 				  .branch_filter = event->attr.branch_sample_type,
 				  .has_branches = event__has_branches(event),
 				  .nr_samples = event->nr_samples,
@@ -27,6 +28,12 @@ static void add_recording(struct overview *overview, const struct recording *rec
 		overview->first_time = rec->first_time;
 	}
 	add_events(overview, rec);
+	overview->trace = overview->trace ?: recording__trace_name(rec);
+	if (rec->spe) {
+		overview->spe_metadata = rec->spe->meta.version;
+		vec__for_each(unit, &rec->spe->meta.pmus)
+			vec__push(&overview->spe, (struct spe_summary){ unit->event->pmu, *unit });
+	}
 	overview->nr_lost += rec->nr_lost;
 	overview->max_depth = MAX(overview->max_depth, rec->max_depth);
 	overview->first_time = MIN(overview->first_time, rec->first_time);
@@ -85,6 +92,7 @@ struct brbe_err *overview__init(struct overview *overview, struct session *sessi
 void overview__exit(struct overview *overview)
 {
 	vec__exit(&overview->events);
+	vec__exit(&overview->spe);
 	shares__exit(&overview->shares);
 	brbe_err__free(overview->unfit);
 }

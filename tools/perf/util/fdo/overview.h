@@ -4,18 +4,28 @@
 #define BRBE_FDO_OVERVIEW_H
 
 #include "util/flow/shares.h"
+#include "util/perfdata/spe.h"
 
 struct event_summary {
 	const char *name;
+	const char *pmu;   /* or NULL */
 	u64 branch_filter; /* attr.branch_sample_type */
 	bool has_branches;
 	u64 nr_samples, period_sum;
+};
+
+struct spe_summary {
+	const char *pmu;
+	struct spe_unit unit; /* its event is gone */
 };
 
 struct overview {
 	struct session *session;
 	struct features features; /* the first recording's strings */
 	VEC(struct event_summary) events;
+	const char *trace;	   /* see recording__trace_name() */
+	unsigned int spe_metadata; /* its version, or 0 */
+	VEC(struct spe_summary) spe;
 	struct shares shares;
 	u64 nr_samples, nr_lost, max_depth;
 	u64 first_time, last_time;
