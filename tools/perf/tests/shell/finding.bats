@@ -55,10 +55,11 @@ spin()
 @test "two containers with different programs at one path get their own names" {
 	need_perf_record
 	need_namespaces
+	mkdir opt
 	for name in left right; do
 		spin $name
 		mkdir $name.root && mv $name $name.root/app
-		start unshare --map-root-user --mount --root=$name.root /app
+		start unshare --map-root-user --mount sh -c "mount --bind $name.root opt && exec opt/app"
 		await grep -qx app /proc/$!/comm
 	done
 	for ids in --buildid-mmap --no-buildid-mmap; do
@@ -68,8 +69,8 @@ spin()
 		same "$(cut -d' ' -f1,2 <<<"$output" | sort -k2)" "$(paste -d' ' pids - <<<$'left\nright')"
 	done
 	teardown
-	await test ! -e /proc/$!/root/app
-	refuses 0 "/app: was several files" report
+	await test ! -e /proc/$!/root/.
+	refuses 0 "opt/app: was several files" report
 }
 
 @test "a running program is found after its file was deleted" {
