@@ -282,3 +282,20 @@ PY
 		same "$(rows symbol_from,symbol_to --kallsyms edited)" "first second 1"
 	done
 }
+
+@test "a kallsyms from another boot names the kernel, but not a module that has moved" {
+	generate <<'PY'
+k, m = 0xffff800008000000, 0xffff800000a01000
+r.build_id('[kernel.kallsyms]', '12' * 20, mode=1)
+r.kernel(k); r.kernel(m, "[net]", 0x4000); r.sample(branch(k + 0x104, m + 0x1004))
+PY
+	mkdir -p "cache/.build-id/12/$(printf '12%.0s' {1..19})"
+	for boot in 2:null 1:second 0:null; do
+		page=${boot%:*}
+		printf '%s\n' "ffff800009000000 T _text" "ffff800009000100 T enter" \
+			"ffff800000a0${page}000 t first [net]" "ffff800000a0$((page + 1))000 t second [net]" >kallsyms
+		cp kallsyms cache/.build-id/12/*
+		same "$(rows symbol_from,symbol_to)" "enter ${boot#*:} 1"
+	done
+	refuses 0 "give --kallsyms from the same boot" report --kallsyms kallsyms
+}

@@ -316,7 +316,7 @@ static struct brbe_err *not_found(const struct object *object)
 		return not_told_apart(object);
 	if (object->kind == OBJECT_MODULE)
 		return brbe_err__new(
-			"%s: no symbols for this module; give --kallsyms, or its .ko file with --binary or --symfs",
+			"%s: no symbols for this module; give --kallsyms from the same boot, or its .ko file with --binary or --symfs",
 			object->path);
 	if (object->kind == OBJECT_KERNEL)
 		return brbe_err__new("%s: no symbols for this kernel; give --vmlinux or --kallsyms",

@@ -7,6 +7,9 @@
 #include "util/symbols/module.h"
 
 #define WARNINGS_MAX 6
+/* A module's first function is at its start, unless a large PLT comes before it. */
+#define MODULE_LEAD_USUAL 4096
+#define MODULE_LEAD_MAX (1U << 20)
 
 struct named_place {
 	struct place key;
@@ -89,9 +92,17 @@ static void list_loaded(struct symbolizer *symbolizer, const struct object *modu
 			struct symbols *ret)
 {
 	struct kallsyms *kallsyms = module->module_start ? find_kallsyms(symbolizer) : NULL;
+	u64 first = U64_MAX;
 
 	if (kallsyms)
 		kallsyms__list(kallsyms, module->path, ret);
+	vec__for_each(symbol, &ret->all)
+		if (symbol->code)
+			first = MIN(first, symbol->vaddr);
+	/* A file that the user gave gets the benefit of the doubt. */
+	if (first - module->module_start >=
+	    (symbolizer->nr_searched ? MODULE_LEAD_USUAL : MODULE_LEAD_MAX))
+		ret->all.nr = 0;
 }
 
 static void link_module(struct symbolizer *symbolizer, struct binary *binary)
