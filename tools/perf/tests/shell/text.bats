@@ -116,8 +116,9 @@ PY
 }
 
 @test "a damaged line is named and left out, and fails with --strict" {
-	for bad in "$ENTRY 0x10/0x2" "$ENTRY Warning: lost $ENTRY" "$ENTRY/CAL" "PERF_RECORD_MMAP2 1/1: [0x"; do
-		printf ' %s\n %s\n' "$ENTRY" "$bad" >text
+	for bad in "$ENTRY 0x10/0x2" "$ENTRY Warning: lost $ENTRY" "$ENTRY/CAL" "$ENTRY \\0 $ENTRY" \
+		"PERF_RECORD_MMAP2 1/1: [0x"; do
+		printf ' %s\n %b\n' "$ENTRY" "$bad" >text
 		run --separate-stderr info .branches -i text
 		same "$output" 1
 		contains "$stderr" "text: line 2: "

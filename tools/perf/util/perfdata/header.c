@@ -26,7 +26,7 @@ static struct brbe_err *foreign(const char *start, size_t len)
 		    !memcmp(start, known[i].magic, strlen(known[i].magic)))
 			return brbe_err__new("this is %s", known[i].text);
 	return brbe_err__new(
-		"not a perf.data file (it does not start with PERFILE2); name the output of 'perf record', 'perf brbe record' or 'perf script -F brstack'");
+		"not a perf.data file (it does not start with PERFILE2); name the output of 'perf record', 'perf brbe record', 'perf brbe merge' or 'perf script -F brstack'");
 }
 
 static struct brbe_err *header_cut(const struct recording *rec)

@@ -31,7 +31,7 @@ static struct brbe_err *copy_stream(struct source *source, char *buf, struct brb
 		buf[len] = '\0';
 		/* A foreign stream may never end, and its first bytes are enough to refuse it. */
 		wanted = out__offset(spool) || is_binary_form(buf, len) ||
-			 script_text__is_likely(buf, len);
+			 script_text__is_likely(buf);
 		out__write(spool, buf, len);
 	}
 	if (!len && unpack__broken(unpack))
@@ -68,6 +68,6 @@ struct brbe_err *intake__open(struct recording *rec, const char *path, struct br
 	if (is_binary_form(head, len))
 		return NULL;
 	TRY(read_head(source, head, SCRIPT_TEXT_HEAD, &len));
-	rec->from_text = script_text__is_likely(head, len);
+	rec->from_text = script_text__is_likely(head);
 	return rec->from_text ? script_text__convert(source, damage) : NULL;
 }

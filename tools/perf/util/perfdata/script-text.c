@@ -34,11 +34,16 @@ struct converter {
 	struct draft draft;
 };
 
-bool script_text__is_likely(const char *head, size_t len)
+bool script_text__is_likely(const char *head)
 {
-	return !memchr(head, '\0', len) &&
-	       (strstr(head, "PERF_RECORD_") || script_line__has_names(head) ||
-		strstr(head, "/0x") || strstr(head, "# captured on"));
+	return strstr(head, "PERF_RECORD_") || script_line__has_names(head) ||
+	       strstr(head, "/0x") || strstr(head, "# captured on");
+}
+
+static void damaged(struct converter *conv, const char *what)
+{
+	if (!*conv->damage)
+		*conv->damage = brbe_err__new("line %llu: %s", conv->number, what);
 }
 
 static struct brbe_err *next_line(struct converter *conv)
@@ -55,6 +60,10 @@ static struct brbe_err *next_line(struct converter *conv)
 				     conv->number);
 	conv->offset += end ? (size_t)(end + 1 - start) : len;
 	end = end ?: start + len;
+	if (memchr(start, '\0', end - start)) {
+		damaged(conv, "has a NUL byte, which is no text");
+		end = start;
+	}
 	snprintf(conv->line, sizeof(conv->line), "%.*s", (int)(end - start), start);
 	line__clean(conv->line);
 	return NULL;
@@ -63,12 +72,6 @@ static struct brbe_err *next_line(struct converter *conv)
 static bool at_end(const struct converter *conv)
 {
 	return conv->offset == conv->window.source->size;
-}
-
-static void damaged(struct converter *conv, const char *what)
-{
-	if (!*conv->damage)
-		*conv->damage = brbe_err__new("line %llu: %s", conv->number, what);
 }
 
 /* For a line without entries. */

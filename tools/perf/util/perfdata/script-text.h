@@ -9,7 +9,7 @@
 #define SCRIPT_TEXT_HEAD (1U << 20)
 
 /* head holds the first bytes of an input, followed by a NUL. */
-bool script_text__is_likely(const char *head, size_t len);
+bool script_text__is_likely(const char *head);
 /* Replaces the source's content. The first damage that can be passed over goes to *damage. */
 struct brbe_err *script_text__convert(struct source *source, struct brbe_err **damage);
 
