@@ -94,16 +94,18 @@ static void add_object(struct aggregate *aggregate, const struct object *object)
 /* Counting tells events apart by name only. Of namesakes, this is the first that can be meant. */
 static u64 event_index(const struct events *events, const char *name, bool pathless)
 {
-	const struct event *found = NULL;
+	size_t found = 0;
 
-	vec__for_each(event, &events->all) {
+	for (size_t i = 0; i < events->all.nr; i++) {
+		const struct event *event = &events->all.items[i];
+
 		if (event->name != name)
 			continue;
 		if (event->nr_entries && event__has_all_types(event) != pathless)
-			return event - events->all.items;
-		found = found ?: event;
+			return i;
+		found = i;
 	}
-	return found - events->all.items;
+	return found;
 }
 
 static enum group_start start_of(u64 start)

@@ -69,12 +69,12 @@ static struct brbe_err *add_path(struct roster *roster, const char *path, u64 we
 /* The path after "WEIGHT" and the separator, or NULL if the text does not start so. */
 static const char *after_weight(const char *text, char separator, u64 *ret)
 {
-	size_t len = strspn(text, "0123456789");
-	char *digits __autofree = xstrndup(text, len);
+	const char *end = strchr(text, separator);
+	char *digits __autofree = end ? xstrndup(text, end - text) : NULL;
 
-	if (text[len] != separator || !text[len + 1] || !parse__u64(digits, ret))
+	if (!end || !end[1] || !parse__u64(digits, ret))
 		return NULL;
-	return *ret && *ret <= ROSTER_WEIGHT_MAX ? text + len + 1 : NULL;
+	return *ret && *ret <= ROSTER_WEIGHT_MAX ? end + 1 : NULL;
 }
 
 static struct brbe_err *add_line(struct roster *roster, const char *line, u64 weight)
