@@ -9,7 +9,7 @@ import zlib
 from collections import namedtuple
 
 WORD = 1 << 64
-Event = namedtuple("Event", "name filter traits")
+Event = namedtuple("Event", "name pmu filter traits")
 Object = namedtuple("Object", "kind build_id anchor inode path")
 Group = namedtuple("Group", "event source target flags type priv brbinf_type el starts")
 
@@ -80,7 +80,7 @@ def read(path):
     body, result = Body(data[12:-4]), Aggregate()
     result.facts = body.facts()
     for _ in body.items():
-        event = Event(body.string(), body.number(), body.number())
+        event = Event(body.string(), body.string(), body.number(), body.number())
         result.events[event] = body.facts()
     for _ in body.items():
         head = body.number(), body.string(), body.string(), body.number()
@@ -147,7 +147,7 @@ def write(path, aggregate, version=1):
         fields = (events.index(group.event), *map(places.index, group[1:3]), *group[3:])
         groups.setdefault(fields, []).append((*offsets, sums))
     body = (facts_bytes(aggregate.facts)
-            + listed(string(e.name) + number(e.filter) + number(e.traits)
+            + listed(string(e.name) + string(e.pmu) + number(e.filter) + number(e.traits)
                      + facts_bytes(aggregate.events[e]) for e in events)
             + listed(number(o.kind) + string(o.build_id) + string(o.anchor) + number(o.inode)
                      + listed(map(string, aggregate.paths[o]))

@@ -66,7 +66,7 @@ write('$2', a, version)"
 	same "$status $stderr" "0 a.brbe: 2 edges of 1 recording"
 	run python3 -m brbefile a.brbe
 	same "$(grep -v ^edge <<<"$output")" "facts {0: 1, 1: 2, 3: b'aarch64'}
-event b'cycles' 9 1 {0: 1, 4: 1000, 8: 2}
+event b'cycles' b'' 9 1 {0: 1, 4: 1000, 8: 2}
 object 0 1212121212121212121212121212121212121212 b'' 0 [b'/bin/a'] {2: 1}"
 	same "$(grep ^edge <<<"$output")" "edge cycles /bin/a /bin/a 1 4 1 3 1 0 0x2010 0x2020 0x0 1 65537 3 0
 edge cycles /bin/a /bin/a 1 4 1 3 1 1 0x2030 0x2100 0x2020 1 65537 7 1"
@@ -151,12 +151,13 @@ PY
 	ln -s ../host3.data in/link
 	cp host4.data in/.partial
 	cp host4.data in/other.brbe.123.tmp
+	cp host4.data in/perf.data.part2
 	ln -s . in/loop
 	mkfifo in/fifo
 	merge --strict -o in/out.brbe in
 	merge --strict -o in/out.brbe in/
 	cmp all.brbe in/out.brbe
-	printf '%s\r\n\n' host{0..3}.data | merge -o - | cmp - all.brbe
+	printf '%s\r\n\n' $'\xef\xbb\xbf'host0.data host{1..3}.data | merge -o - | cmp - all.brbe
 	printf '%s\n' host{0..2}.data | merge -o - -i host3.data - | cmp - all.brbe
 	echo -n in >list
 	merge -o in/out.brbe - <list
@@ -261,7 +262,7 @@ body = open("a.brbe", "rb").read()[12:-4]
 bodies = [body[:size] for size in range(0, len(body), 7)] + [body + b"\0", b"\0" + number(1 << 62)]
 for index, data in enumerate(bodies):
     open(f"bad-body{index}", "wb").write(frame(data))
-for field, value in dict(flags=16, type=32, priv=8, brbinf_type=65, el=5, starts=4).items():
+for field, value in dict(flags=8, type=32, priv=8, brbinf_type=65, el=5, starts=4).items():
     a = read("a.brbe")
     a.edges = {(key[0]._replace(**{field: value}), *key[1:]): sums for key, sums in a.edges.items()}
     write(f"bad-{field}", a)

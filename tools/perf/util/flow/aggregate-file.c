@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include "util/base/bytes.h"
 #include "util/flow/edges.h"
 #include "util/perfdata/intake.h"
 #include "util/symbols/leb128.h"
@@ -84,6 +85,7 @@ static void get_event(struct reader *rd)
 	struct aggregate_event event = {};
 
 	event.key.name = get_text(rd);
+	event.key.pmu = get_text(rd);
 	event.key.branch_filter = cursor__uleb(&rd->cur);
 	event.key.traits = get_below(rd, TRAITS_END);
 	get_facts(rd, &event.facts);
@@ -199,72 +201,51 @@ struct brbe_err *aggregate__read(struct aggregate *aggregate, const struct sourc
 				       aggregate, names });
 }
 
-struct writer {
-	struct out *out;
-	u32 checksum;
-};
-
-static void put_bytes(struct writer *wr, const void *data, size_t size)
+static void put_string(struct bytes *to, const void *data, size_t size)
 {
-	wr->checksum = crc32_z(wr->checksum, data, size);
-	out__write(wr->out, data, size);
+	bytes__uleb(to, size);
+	bytes__add(to, data, size);
 }
 
-static void put_number(struct writer *wr, u64 number)
+static void put_text(struct bytes *to, const char *text)
 {
-	u8 bytes[10];
-	size_t size = 0;
-
-	for (; number > 0x7f; number >>= 7)
-		bytes[size++] = (u8)number | 0x80;
-	bytes[size++] = number;
-	put_bytes(wr, bytes, size);
+	put_string(to, text, strlen(text));
 }
 
-static void put_string(struct writer *wr, const void *data, size_t size)
+static void put_facts(struct bytes *to, const struct facts *facts)
 {
-	put_number(wr, size);
-	put_bytes(wr, data, size);
-}
-
-static void put_text(struct writer *wr, const char *text)
-{
-	put_string(wr, text, strlen(text));
-}
-
-static void put_facts(struct writer *wr, const struct facts *facts)
-{
-	put_number(wr, facts->all.nr);
+	bytes__uleb(to, facts->all.nr);
 	vec__for_each(fact, &facts->all) {
-		put_number(wr, fact->id);
+		bytes__uleb(to, fact->id);
 		if (fact->text)
-			put_text(wr, fact->text);
+			put_text(to, fact->text);
 		else
-			put_number(wr, fact->number);
+			bytes__uleb(to, fact->number);
 	}
 }
 
-static void put_event(struct writer *wr, const struct aggregate_event *event)
+static void put_event(struct bytes *to, const struct aggregate_event *event)
 {
-	put_text(wr, event->key.name);
-	put_number(wr, event->key.branch_filter);
-	put_number(wr, event->key.traits);
-	put_facts(wr, &event->facts);
+	put_text(to, event->key.name);
+	put_text(to, event->key.pmu);
+	bytes__uleb(to, event->key.branch_filter);
+	bytes__uleb(to, event->key.traits);
+	put_facts(to, &event->facts);
 }
 
-static void put_object(struct writer *wr, const struct aggregate_object *object)
+static void put_object(struct bytes *to, const struct aggregate_object *object)
 {
-	put_number(wr, object->key.kind);
-	put_string(wr, object->key.build_id.bytes, object->key.build_id.size);
-	put_text(wr, object->key.anchor);
-	put_number(wr, object->key.inode);
-	put_number(wr, object->nr_paths);
+	bytes__uleb(to, object->key.kind);
+	put_string(to, object->key.build_id.bytes, object->key.build_id.size);
+	put_text(to, object->key.anchor);
+	bytes__uleb(to, object->key.inode);
+	bytes__uleb(to, object->nr_paths);
 	for (size_t i = 0; i < object->nr_paths; i++)
-		put_text(wr, object->paths[i]);
-	put_facts(wr, &object->facts);
+		put_text(to, object->paths[i]);
+	put_facts(to, &object->facts);
 }
 
-static void put_group(struct writer *wr, const struct aggregate *aggregate, size_t index)
+static void put_group(struct bytes *to, const struct aggregate *aggregate, size_t index)
 {
 	const struct aggregate_group *group = &aggregate->groups.items[index];
 	size_t first = index ? vec__count_upto(&aggregate->edges, key.group, index - 1) : 0;
@@ -272,40 +253,41 @@ static void put_group(struct writer *wr, const struct aggregate *aggregate, size
 	u64 from = 0;
 
 	for (size_t i = 0; i < NR_GROUP_COLUMNS; i++)
-		put_number(wr, group->key[i]);
-	put_number(wr, end - first);
+		bytes__uleb(to, group->key[i]);
+	bytes__uleb(to, end - first);
 	for (const struct aggregate_edge *edge = aggregate->edges.items + first;
 	     edge < aggregate->edges.items + end; edge++) {
-		put_number(wr, edge->key.from - from);
+		bytes__uleb(to, edge->key.from - from);
 		from = edge->key.from;
-		put_number(wr, zigzag(edge->key.to - from));
+		bytes__uleb(to, zigzag(edge->key.to - from));
 		if (group->key[GROUP_START] == START_KNOWN)
-			put_number(wr, zigzag(edge->key.start - from));
+			bytes__uleb(to, zigzag(edge->key.start - from));
 		for (size_t i = 0; i < NR_SUMS; i++)
-			put_number(wr, edge->sums[i]);
+			bytes__uleb(to, edge->sums[i]);
 	}
 }
 
 struct brbe_err *aggregate__write(const struct aggregate *aggregate, struct out *out)
 {
-	struct writer wr = { .out = out };
+	struct bytes file __cleanup(vec__exit) = {};
 
-	put_bytes(&wr, AGGREGATE_MAGIC, MAGIC_SIZE);
-	put_bytes(&wr, &(u32){ VERSION }, sizeof(u32));
-	put_facts(&wr, &aggregate->facts);
-	put_number(&wr, aggregate->events.nr);
+	bytes__add(&file, AGGREGATE_MAGIC, MAGIC_SIZE);
+	bytes__u32(&file, VERSION);
+	put_facts(&file, &aggregate->facts);
+	bytes__uleb(&file, aggregate->events.nr);
 	vec__for_each(event, &aggregate->events)
-		put_event(&wr, event);
-	put_number(&wr, aggregate->objects.nr);
+		put_event(&file, event);
+	bytes__uleb(&file, aggregate->objects.nr);
 	vec__for_each(object, &aggregate->objects)
-		put_object(&wr, object);
-	put_number(&wr, aggregate->groups.nr);
+		put_object(&file, object);
+	bytes__uleb(&file, aggregate->groups.nr);
 	for (size_t i = 0; i < aggregate->groups.nr; i++)
-		put_group(&wr, aggregate, i);
-	out__write(out, &wr.checksum, CHECKSUM_SIZE);
-	if (out__offset(out) > FILE_SIZE_MAX)
+		put_group(&file, aggregate, i);
+	bytes__u32(&file, crc32_z(0, file.all.items, file.all.nr));
+	if (file.all.nr > FILE_SIZE_MAX)
 		return brbe_err__new(
 			"%s: would be larger than a .brbe file can be (1 GiB); keep fewer binaries with --dso",
 			out->name);
+	out__write(out, file.all.items, file.all.nr);
 	return NULL;
 }

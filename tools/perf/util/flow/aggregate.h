@@ -31,7 +31,6 @@ enum {
 	EVENT_FACT_SAMPLES = FACT_ID(0, FACT_SUM),
 	EVENT_FACT_PERIOD = FACT_ID(1, FACT_SUM),
 	EVENT_FACT_ENTRIES = FACT_ID(2, FACT_SUM),
-	EVENT_FACT_PMU = FACT_ID(0, FACT_SAME_TEXT),
 };
 
 enum {
@@ -45,12 +44,15 @@ enum event_trait {
 	TRAIT_EMULATED = 1 << 1,
 	TRAIT_EXACT = 1 << 2,
 	TRAIT_SINGLE = 1 << 3,
-	TRAITS_END = 1 << 4,
+	TRAIT_PATHLESS = 1 << 4, /* it does not show which code ran between its records */
+	TRAIT_POINTS = 1 << 5,
+	TRAITS_END = 1 << 6,
 };
 
 struct aggregate_event {
 	struct event_identity {
 		const char *name;
+		const char *pmu;   /* "" if unknown */
 		u64 branch_filter; /* attr.branch_sample_type */
 		u64 traits;
 	} key;
@@ -88,8 +90,7 @@ enum group_flag {
 	GROUP_ARM64 = 1 << 0,
 	GROUP_OPEN = 1 << 1,
 	GROUP_NOT_TAKEN = 1 << 2,
-	GROUP_PATHLESS = 1 << 3, /* its event does not show the code between records */
-	GROUP_FLAGS_END = 1 << 4,
+	GROUP_FLAGS_END = 1 << 3,
 };
 
 enum group_start {

@@ -18,6 +18,10 @@ struct brbe_err *recording__need_paths(const struct recording *rec)
 	}
 	if (!found)
 		return recording__need_branches(rec);
+	if (event__is_single(found))
+		return brbe_err__new(
+			"%s: its SPE records were picked by their events or latency, so they do not tell how often code ran; record without event_filter and min_latency",
+			rec->name);
 	if (event__is_call_stack(found))
 		return brbe_err__new(
 			"%s: recorded in call-stack mode, so its entries are open calls and not the path that ran; record with -j any,u",
@@ -26,6 +30,22 @@ struct brbe_err *recording__need_paths(const struct recording *rec)
 	return brbe_err__new(
 		"%s: recorded with the type filter %s, so the code between two records is unknown; record with -j any,u",
 		rec->name, filter);
+}
+
+/* Plain samples stand in where there are no branches, but not for those of the wrong kind. */
+static bool has_only_points(const struct recording *rec)
+{
+	vec__for_each(event, &rec->events.all)
+		if (event->nr_samples && event__has_points(event))
+			return !rec->nr_entries;
+	return false;
+}
+
+static struct brbe_err *check_fit(const struct recording *rec, unsigned int needed)
+{
+	if ((needed & EDGE_POINTS) && has_only_points(rec))
+		return NULL;
+	return needed & EDGE_RANGES ? recording__need_paths(rec) : recording__need_branches(rec);
 }
 
 bool recording__has_pathless(const struct recording *rec)
@@ -44,15 +64,15 @@ struct brbe_err *edges__add_input(struct edges *edges, struct input *input)
 	return input->rec->is_aggregate ? edges__restore(edges, input) : edges__count(edges, input);
 }
 
-static struct brbe_err *add_inputs(struct edges *edges, struct session *session, bool need_ranges)
+static struct brbe_err *add_inputs(struct edges *edges, struct session *session,
+				   unsigned int needed)
 {
 	vec__for_each(path, &session->opts->inputs.all) {
 		struct input *input __cleanup(input__freep) = NULL;
 
 		TRY(input__open_any(session, *path, &input));
-		TRY(need_ranges ? recording__need_paths(input->rec) :
-				  recording__need_branches(input->rec));
-		if (!need_ranges && recording__has_pathless(input->rec))
+		TRY(check_fit(input->rec, needed));
+		if (!(needed & EDGE_RANGES) && recording__has_pathless(input->rec))
 			edges->details &= ~EDGE_RANGES;
 		TRY(edges__add_input(edges, input));
 	}
@@ -61,11 +81,11 @@ static struct brbe_err *add_inputs(struct edges *edges, struct session *session,
 
 struct brbe_err *edges__count_all(struct edges *edges, struct session *session)
 {
-	return add_inputs(edges, session, edges->details & EDGE_RANGES);
+	return add_inputs(edges, session, edges->details);
 }
 
 struct brbe_err *edges__try_ranges(struct edges *edges, struct session *session)
 {
 	edges->details |= EDGE_RANGES;
-	return add_inputs(edges, session, false);
+	return add_inputs(edges, session, 0);
 }

@@ -8,7 +8,7 @@
 
 /* Applies the filter's sample terms. EDGE_RANGES brings EDGE_EVENT with it. */
 struct brbe_err *edges__add_input(struct edges *edges, struct input *input);
-/* The same for every input. One without branch stacks is an error. */
+/* The same for every input. One without what the details ask for is an error. */
 struct brbe_err *edges__count_all(struct edges *edges, struct session *session);
 /* Likewise. Afterwards the details have EDGE_RANGES if every event could tell them. */
 struct brbe_err *edges__try_ranges(struct edges *edges, struct session *session);

@@ -44,6 +44,7 @@ static u64 add_event(struct merger *merger, const struct aggregate_event *event,
 	struct aggregate_event *sum;
 
 	key.name = strpool__add(&merger->names, key.name);
+	key.pmu = strpool__add(&merger->names, key.pmu);
 	sum = hash__get(&merger->events, &key);
 	facts__merge(&sum->facts, &event->facts, times, &merger->names);
 	return hash__index(&merger->events, sum);
@@ -157,8 +158,9 @@ struct brbe_err *merger__add(struct merger *merger, const struct aggregate *part
 static int event_order(const void *left, const void *right, void *arg __maybe_unused)
 {
 	const struct event_identity *a = left, *b = right;
-	int order = strcmp(a->name, b->name) ?: CMP(a->branch_filter, b->branch_filter);
+	int order = strcmp(a->name, b->name) ?: strcmp(a->pmu, b->pmu);
 
+	order = order ?: CMP(a->branch_filter, b->branch_filter);
 	return order ?: CMP(a->traits, b->traits);
 }
 

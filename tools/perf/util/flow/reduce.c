@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/reduce.h"
 
+#include "util/flow/count.h"
 #include "util/flow/load.h"
 
 static void add_header(struct facts *facts, const struct input *input)
@@ -24,14 +25,16 @@ static void add_event(struct aggregate *aggregate, const struct event *event)
 	struct aggregate_event
 		kept = { .key = {
 				 .name = event->name,
+				 .pmu = event->pmu ?: "",
 				 .branch_filter = event->attr.branch_sample_type,
 				 .traits = (event__has_branches(event) ? TRAIT_BRANCHES : 0) |
 					   (event__is_emulated(event) ? TRAIT_EMULATED : 0) |
 					   (event__is_exact(event) ? TRAIT_EXACT : 0) |
-					   (event__is_single(event) ? TRAIT_SINGLE : 0),
+					   (event__is_single(event) ? TRAIT_SINGLE : 0) |
+					   (event__has_all_types(event) ? 0 : TRAIT_PATHLESS) |
+					   (event__has_points(event) ? TRAIT_POINTS : 0),
 			 } };
 
-	facts__add_text(&kept.facts, EVENT_FACT_PMU, event->pmu);
 	vec__push(&aggregate->events, kept);
 }
 
@@ -92,20 +95,17 @@ static void add_object(struct aggregate *aggregate, const struct object *object)
 }
 
 /* Counting tells events apart by name only. Of namesakes, this is the first that can be meant. */
-static u64 event_index(const struct events *events, const char *name, bool pathless)
+static u64 event_index(const struct events *events, const char *name, bool point, bool pathless)
 {
-	size_t found = 0;
-
 	for (size_t i = 0; i < events->all.nr; i++) {
 		const struct event *event = &events->all.items[i];
 
-		if (event->name != name)
-			continue;
-		if (event->nr_entries && event__has_all_types(event) != pathless)
+		if (event->name == name &&
+		    (point ? event__has_points(event) :
+			     event->nr_entries && event__has_all_types(event) != pathless))
 			return i;
-		found = i;
 	}
-	return found;
+	return 0;
 }
 
 static enum group_start start_of(u64 start)
@@ -120,16 +120,16 @@ static struct aggregate_group group_of(const struct input *input, const struct e
 				       const struct edge *edge)
 {
 	struct branch branch = edges__branch(edges, &input->session->objects, edge);
-	bool pathless = edges->details & EDGE_PATHLESS;
+	bool point = edge->key.open && edge->key.start == EDGE_NO_START;
 
 	return (struct aggregate_group){ {
-		[GROUP_EVENT] = event_index(&input->rec->events, branch.origin.event, pathless),
+		[GROUP_EVENT] = event_index(&input->rec->events, branch.origin.event, point,
+					    edges->details & EDGE_PATHLESS),
 		[GROUP_FROM_OBJECT] = edge->key.from_object,
 		[GROUP_TO_OBJECT] = edge->key.to_object,
 		[GROUP_FLAGS] = (branch.kind.arm64 ? GROUP_ARM64 : 0) |
 				(edge->key.open ? GROUP_OPEN : 0) |
-				(branch.kind.not_taken ? GROUP_NOT_TAKEN : 0) |
-				(pathless ? GROUP_PATHLESS : 0),
+				(branch.kind.not_taken ? GROUP_NOT_TAKEN : 0),
 		[GROUP_TYPE] = branch.kind.type,
 		[GROUP_PRIV] = branch.kind.priv,
 		[GROUP_BRBINF_TYPE] = branch.kind.brbe_type + 1,

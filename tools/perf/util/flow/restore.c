@@ -1,21 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/restore.h"
 
+/* Its attributes are just such that the questions in events.h get the answers that they got. */
 static struct event event_of(const struct aggregate_event *kept)
 {
+	u64 traits = kept->key.traits;
 	struct event event = {
 		.attr.branch_sample_type = kept->key.branch_filter,
 		.name = kept->key.name,
-		.pmu = facts__text(&kept->facts, EVENT_FACT_PMU),
-		.single = kept->key.traits & TRAIT_SINGLE,
+		.pmu = *kept->key.pmu ? kept->key.pmu : NULL,
+		.single = traits & TRAIT_SINGLE,
 		.nr_samples = facts__number(&kept->facts, EVENT_FACT_SAMPLES),
 		.period_sum = facts__number(&kept->facts, EVENT_FACT_PERIOD),
 		.nr_entries = facts__number(&kept->facts, EVENT_FACT_ENTRIES),
 	};
 
-	event.attr.sample_type = kept->key.traits & TRAIT_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0;
-	event.attr.config1 = kept->key.traits & TRAIT_EMULATED ? EMULATED_MAGIC : 0;
-	event.attr.config2 = kept->key.traits & TRAIT_EXACT ? EMULATED_EXACT : 0;
+	event.attr.type = traits & TRAIT_POINTS ? PERF_TYPE_SOFTWARE : PERF_TYPE_RAW;
+	event.attr.config = PERF_COUNT_SW_CPU_CLOCK;
+	event.attr.sample_type = traits & TRAIT_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0;
+	event.attr.config1 = traits & TRAIT_EMULATED ? EMULATED_MAGIC : 0;
+	event.attr.config2 = traits & TRAIT_EXACT ? EMULATED_EXACT : 0;
+	/* An SPE event is pathless by a filter on events, which is not kept. */
+	if (event.single && (traits & TRAIT_PATHLESS))
+		event.attr.config1 = U64_MAX;
 	return event;
 }
 
@@ -133,11 +140,11 @@ static struct edge_key key_of(struct edges *edges, const u64 *group, const struc
 	};
 }
 
-static bool is_wanted(const u64 *group, unsigned int details)
+static bool is_wanted(const u64 *group, const struct event *event, unsigned int details)
 {
 	if (group[GROUP_FLAGS] & GROUP_OPEN)
 		return details & (group[GROUP_START] == START_NONE ? EDGE_POINTS : EDGE_RANGES);
-	return !((group[GROUP_FLAGS] & GROUP_PATHLESS) && (details & EDGE_RANGES));
+	return !(details & EDGE_RANGES) || event__has_all_types(event);
 }
 
 static void restore_edge(struct edges *edges, const struct input *input,
@@ -148,7 +155,7 @@ static void restore_edge(struct edges *edges, const struct input *input,
 	struct edge_key key;
 	struct edge *edge;
 
-	if (!is_wanted(group, edges->details) ||
+	if (!is_wanted(group, event, edges->details) ||
 	    !filter__takes_event(&input->session->opts->filter, event))
 		return;
 	key = key_of(edges, group, event, object_ids);

@@ -11,6 +11,7 @@
 #include "util/perfdata/folder.h"
 
 #define LINE_SIZE (PATH_MAX + 32)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool is_folder_of_inputs(const char *path)
 {
@@ -23,7 +24,10 @@ static bool is_folder_of_inputs(const char *path)
 /* Such files are on their way to another name, under which they will count. */
 static int is_settled(const struct dirent *entry)
 {
-	return entry->d_name[0] != '.' && !str__ends_with(entry->d_name, ".tmp");
+	const char *suffix = strrchr(entry->d_name, '.') ?: "";
+
+	return entry->d_name[0] != '.' && strcmp(suffix, ".tmp") != 0 &&
+	       !(str__starts_with(suffix, ".part") && !suffix[strspn(suffix, ".part0123456789")]);
 }
 
 static struct brbe_err *add_path(struct roster *roster, const char *path, u64 weight);
@@ -77,10 +81,18 @@ static const char *after_weight(const char *text, char separator, u64 *ret)
 	return *ret && *ret <= ROSTER_WEIGHT_MAX ? end + 1 : NULL;
 }
 
+/* NULL if the line has a tab, and no weight before it. */
+static const char *listed_path(const char *line, u64 *ret_weight)
+{
+	if (str__starts_with(line, BYTE_ORDER_MARK))
+		line += strlen(BYTE_ORDER_MARK);
+	return strchr(line, '\t') ? after_weight(line, '\t', ret_weight) : line;
+}
+
 static struct brbe_err *add_line(struct roster *roster, const char *line, u64 weight)
 {
 	u64 own = 1;
-	const char *path = strchr(line, '\t') ? after_weight(line, '\t', &own) : line;
+	const char *path = listed_path(line, &own);
 
 	if (!path)
 		return brbe_err__new(
@@ -145,7 +157,7 @@ static bool stdin_is_list(void)
 	if (len <= 0 || memchr(head, 0, len))
 		return false;
 	for (const char *line; (line = strsep(&rest, "\r\n"));)
-		if (!access(after_weight(line, '\t', &(u64){ 0 }) ?: line, F_OK))
+		if (!access(listed_path(line, &(u64){ 0 }) ?: "", F_OK))
 			return true;
 	return false;
 }

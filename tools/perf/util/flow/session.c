@@ -91,6 +91,7 @@ struct brbe_err *input__open_any(struct session *session, const char *path, stru
 	session->emulated |= input->emulated;
 	vec__for_each(event, &input->rec->events.all) {
 		session->call_stacks |= event->nr_entries && event__is_call_stack(event);
+		session->single |= event->nr_entries && event__is_single(event);
 		session->sampled |= !event__is_exact(event);
 	}
 	input->session = session;
@@ -98,7 +99,7 @@ struct brbe_err *input__open_any(struct session *session, const char *path, stru
 	input->kernel = session->opts->kernel;
 	input->kernel.el = input->kernel.el ?: input->rec->features.kernel_el;
 	session->kernel_el = input->kernel.el;
-	input->producer_known = session->opts->producer_given || emulated;
+	input->producer_known = session->opts->producer_given || emulated || input->rec->spe;
 	*ret = TAKE(input);
 	return NULL;
 }

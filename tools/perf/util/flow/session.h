@@ -28,6 +28,7 @@ struct session {
 	bool emulated;	     /* some input that was opened is */
 	bool sampled;	     /* some input is not exact */
 	bool call_stacks;    /* some input holds open calls, not a history */
+	bool single;	     /* some input is of SPE, which samples branches one by one */
 	bool met_newer;	     /* some input was refused only for being of a later version */
 	bool aggregated;     /* some input is a .brbe file */
 	u64 nr_recordings;   /* with those that went into aggregates */
