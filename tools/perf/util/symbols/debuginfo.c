@@ -10,6 +10,7 @@
 
 /* Entries nested deeper than this are not read, so that damage cannot exhaust the stack. */
 #define NESTING_MAX 1024
+#define NEAR_ROWS 4
 /* Not in the headers of elfutils 0.188. */
 #define AT_GNU_DISCRIMINATOR 0x2136
 #define COMPRESS_ZSTD 2
@@ -48,6 +49,7 @@ struct debuginfo {
 	VEC(struct subprogram *) subprograms; /* those with scopes */
 	VEC(struct addr_range) scratch;
 	struct arena memory;
+	size_t latest_row;
 	bool split_missing;
 };
 
@@ -298,7 +300,7 @@ static struct line_table *table_of(struct debuginfo *info, Dwarf_Die *unit)
 	return entry->table;
 }
 
-const struct line_table *debuginfo__lines(struct debuginfo *info, u64 vaddr)
+static const struct line_table *lines_at(struct debuginfo *info, u64 vaddr)
 {
 	struct unit *unit = spans__find(&info->by_address, vaddr);
 
@@ -309,10 +311,21 @@ const struct line_table *debuginfo__lines(struct debuginfo *info, u64 vaddr)
 	return unit ? unit->lines : NULL;
 }
 
+/* Code is mostly asked about in its order, so the answer tends to be near the latest one. */
+static size_t rows_upto(const struct line_table *table, u64 vaddr, size_t *latest)
+{
+	const struct line_row *rows = table->rows.items;
+
+	for (size_t nr = MAX(*latest, 1); nr < MIN(*latest + NEAR_ROWS, table->rows.nr); nr++)
+		if (rows[nr - 1].vaddr <= vaddr && vaddr < rows[nr].vaddr)
+			return *latest = nr;
+	return *latest = vec__count_upto(&table->rows, vaddr, vaddr);
+}
+
 bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret)
 {
-	const struct line_table *table = debuginfo__lines(info, vaddr);
-	size_t nr = table ? vec__count_upto(&table->rows, vaddr, vaddr) : 0;
+	const struct line_table *table = lines_at(info, vaddr);
+	size_t nr = table ? rows_upto(table, vaddr, &info->latest_row) : 0;
 	const struct line_row *row = nr ? &table->rows.items[nr - 1] : NULL;
 
 	if (!row || row->end)

@@ -50,8 +50,6 @@ bool debuginfo__line(struct debuginfo *info, u64 vaddr, struct source_line *ret)
 const struct scope *debuginfo__scope(struct debuginfo *info, struct function *function, u64 vaddr);
 /* The file that declares the scope's function, or NULL. */
 const char *debuginfo__file(struct debuginfo *info, const struct scope *scope);
-/* The table of the unit at an address, or NULL. */
-const struct line_table *debuginfo__lines(struct debuginfo *info, u64 vaddr);
 /* The compiler of the unit at an address, as it names itself, or NULL. */
 const char *debuginfo__producer(struct debuginfo *info, u64 vaddr);
 /* Whether a unit that was asked about has its entries in a .dwo or .dwp that was not found. */
