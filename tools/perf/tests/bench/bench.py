@@ -7,12 +7,27 @@ import os
 from pathlib import Path
 
 import formats
+import scaling
 import speedtest
 import views
 from measure import Command, compare, heading, measure, row
 
 # The periods that give about these sizes.
-PERIODS = {"100MB": 10007, "1GB": 1051}
+PERIODS = {"100MB": 10007, "1GB": 1051, "10GB": 107}
+# The peers need five minutes and 10 GB of memory for the last one.
+USUAL_SIZES = ["100MB", "1GB"]
+
+
+def bench_counting(tool: Path, data: Path) -> None:
+    """A report by type reads no symbols, so its time is that of counting."""
+    heading(f"Counting {data.stat().st_size / 1e6:.0f} MB")
+    cat = measure(["cat", data])
+    row("cat", cat)
+    one, two = (measure([tool, "report", "--sort", "type", "--jobs", jobs, "-i", data])
+                for jobs in "12")
+    row("on one thread", one)
+    row("on two threads", two,
+        f"{two.wall / cat.wall:.1f}x cat's time; {one.wall / two.wall:.2f}x as fast as one")
 
 
 def bench_size(tool: Path, binary: Path, size: str) -> None:
@@ -27,8 +42,8 @@ def bench_size(tool: Path, binary: Path, size: str) -> None:
     Path(f"{data}.old").unlink(missing_ok=True)
     os.sync()
 
+    bench_counting(tool, data)
     heading(f"Reading {data.stat().st_size / 1e6:.0f} MB")
-    row("cat", measure(["cat", data]))
     compare("perf report -b --stdio", ["perf", "report", "-b", "--stdio", "-i", data],
             "report", [tool, "report", "-i", data])
     compare("llvm-profgen --perfdata",
@@ -54,9 +69,10 @@ def main() -> None:
         formats.bench_large(build / "perf-brbe")
         return
     binary = speedtest.build(work)
-    for size in args.size or PERIODS:
+    for size in args.size or USUAL_SIZES:
         bench_size(build / "perf-brbe", binary, size)
     formats.bench(build / "perf-brbe", PERIODS["100MB"])
+    scaling.bench(build / "perf-brbe")
 
 
 if __name__ == "__main__":
