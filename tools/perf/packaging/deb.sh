@@ -7,7 +7,6 @@ unset MAKEFLAGS MAKELEVEL MFLAGS O V WERROR SANITIZE
 rm -rf "$1/deb"
 mkdir "$1/deb"
 tar -xf "$1/$2.tar.gz" -C "$1/deb"
-cp "$1/$2.tar.gz" "$1/deb/perf-brbe_${2##*-}.orig.tar.gz"
 if ! (cd "$1/deb/$2" && dpkg-buildpackage --no-sign) >"$1/deb/build.log" 2>&1; then
 	tail -n 30 "$1/deb/build.log" >&2
 	echo "The whole log is $1/deb/build.log" >&2

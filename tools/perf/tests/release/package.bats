@@ -33,6 +33,10 @@ setup_file()
 	lintian --allow-root --fail-on error,warning "$BRBE_BUILD"/deb/*.changes
 }
 
+@test "deb: it has the program's version" {
+	same "perf-brbe-$(dpkg-deb -f "$BRBE_BUILD"/deb/perf-brbe_*.deb Version)" "$RELEASE"
+}
+
 @test "deb: its files do the main job" {
 	dpkg-deb -x "$BRBE_BUILD"/deb/perf-brbe_*.deb .
 	main_job "$PWD/usr"
