@@ -109,7 +109,8 @@ _perf_with_brbe()
 	fi
 	declare -F _perf >/dev/null || _perf_brbe_load_perf
 	! declare -F _perf >/dev/null || _perf "$@"
-	if [[ $first == "$COMP_CWORD" || $3 == help ]]; then
+	# A package that is removed leaves its files in /etc.
+	if [[ $first == "$COMP_CWORD" || $3 == help ]] && command -v perf-brbe >/dev/null; then
 		_perf_brbe_offer -W brbe -- "$2"
 	fi
 }

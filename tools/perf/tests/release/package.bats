@@ -40,6 +40,7 @@ setup_file()
 @test "deb: its files do the main job" {
 	dpkg-deb -x "$BRBE_BUILD"/deb/perf-brbe_*.deb .
 	main_job "$PWD/usr"
+	links_resolve usr
 	contains "$(perf help brbe)" "PERF-BRBE(1)"
 	PYTHONPATH=usr/lib/python3/dist-packages python3 -c 'import perf_brbe'
 	contains "$(PERF_EXEC_PATH=$PWD/usr/lib/perf-core perf script -s brbe-report.py)" indirect

@@ -23,3 +23,17 @@ main_job()
 	perf brbe profile -i calc.data --binary calc -o calc.prof
 	contains "$(llvm-profdata show --sample calc.prof)" "Function: compile_atom"
 }
+
+# links_resolve PREFIX: every link in the installed manual leads to a file.
+links_resolve()
+{
+	local page link count=0
+
+	while read -r page; do
+		while read -r link; do
+			ls -d "${page%/*}/$link" >/dev/null
+			count=$((count + 1))
+		done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+	done < <(find "$1/share/doc" -name '*.md')
+	holds "$count > 30"
+}
