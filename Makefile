@@ -63,6 +63,8 @@ help:
 	@echo 'make check-arm64     test the arm64 build under QEMU'
 	@echo 'make bench           time the commands beside perf, llvm-profgen and QEMU'
 	@echo 'make bench-quality   count the branches that each kind of profile saves'
+	@echo 'make fuzz            run each fuzzer for 30 minutes (FUZZ=NAME, FUZZ_SECONDS=N)'
+	@echo 'make check-damage    try 10,000 cut and damaged recordings'
 	@echo 'make check-vm        build QEMU, the kernel and perf, and test the driver in a guest'
 	@echo 'make check-series    check that the patches apply, are current and are clean'
 	@echo 'make apply-SERIES    apply linux, qemu or perf to its source, in $(O)/src'
@@ -82,6 +84,7 @@ test:
 	@$(DEPS) install build demo manual test
 	@$(MAKE) $(SUBMAKE) all unit-tests
 	@$(MAKE) $(SUBMAKE) O=$(O)/sanitized SANITIZE=address,undefined all unit-tests
+	@$(MAKE) $(SUBMAKE) fuzz-build tsan-build
 	@$(SRC)/tests/run.sh $(O) $(O)/sanitized
 
 bench:
@@ -159,5 +162,5 @@ $(O)/plugin/%.o: $(SRC)/%.c Makefile | check-deps
 $(call objects,obj,$(wildcard $(SRC)/util/render/page*.c)): $(wildcard $(SRC)/util/render/page/*)
 
 include $(SRC)/packaging/install.mk
--include $(SRC)/tests/fuzz/fuzz.mk
+include $(SRC)/tests/fuzz/fuzz.mk
 -include $(patsubst %.o,%.d,$(CMD_OBJECTS) $(LIB_OBJECTS) $(PLUGIN_OBJECTS) $(UNIT_OBJECTS))

@@ -17,7 +17,7 @@ declare -A groups=(
 	[demo]="clang-22 lld-22 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross linux-perf graphviz"
 	[test]="bats libcmocka-dev llvm-22 bolt-22 linux-perf g++-aarch64-linux-gnu python3 jq xz-utils zstd
 		graphviz chromium golang-go libclang-rt-22-dev openssh-server openssh-client parallel
-		debuginfod bash-completion dwz iproute2 curl procps util-linux bzip2 nodejs"
+		debuginfod bash-completion dwz iproute2 curl procps util-linux bzip2 nodejs strace"
 	[bench]="llvm-22 linux-perf python3 dpkg-dev tcl time bolt-22 autofdo elfutils graphviz"
 	[quality]="bolt-22 g++-aarch64-linux-gnu"
 	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
