@@ -11,7 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 if [ -e .git ]; then
-	git ls-files | grep -vx MANIFEST >"$work/MANIFEST"
+	git -c core.quotePath=false ls-files | grep -vx MANIFEST >"$work/MANIFEST"
 	time=$(git log -1 --format=%ct)
 elif [ -e MANIFEST ]; then
 	cp MANIFEST "$work"

@@ -92,6 +92,12 @@ remove()
 	rm -f "$DESTDIR$3"
 }
 
+# Some shells leave the tilde of prefix=~/.local as it is.
+if [[ $prefix == [!/]* ]]; then
+	echo "prefix must be an absolute path, not '$prefix'" >&2
+	exit 1
+fi
+prefix=${prefix%/}
 pythondir=${pythondir:-$(find_pythondir)}
 perfexecdir=${perfexecdir:-$(find_perfexecdir)}
 

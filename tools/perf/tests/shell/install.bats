@@ -58,6 +58,12 @@ completes()
 	same "$(find opt -name '*perf-brbe*')" ""
 }
 
+@test "install: a relative prefix is refused" {
+	run -2 make_install install prefix=local DESTDIR="$PWD/"
+	contains "$output" "must be an absolute path"
+	[ ! -e local ]
+}
+
 @test "install: Python imports the module, and perf runs the handler" {
 	build counted
 	emulate 7 --exact -- ./counted
