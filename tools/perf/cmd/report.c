@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cmd/reading.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 #include "util/flow/presets.h"
 #include "util/render/notes.h"
 #include "util/render/report-view.h"
@@ -12,6 +12,17 @@ enum {
 	OPT_DOMINANCE,
 };
 
+static struct brbe_err *lay_out(const struct invocation *inv, const struct preset *preset,
+				struct sheet *sheet, size_t *ret_order)
+{
+	const char *sort = invocation__value(inv, 's');
+
+	sheet->columns.nr = 0;
+	for (const struct sheet_column *column = preset->columns; column->name; column++)
+		vec__push(&sheet->columns, *column);
+	return sort ? sheet__find_measure(sheet, sort, ret_order) : NULL;
+}
+
 static struct brbe_err *run_preset(struct invocation *inv, const struct preset *preset,
 				   struct sheet_opts *opts)
 {
@@ -21,18 +32,21 @@ static struct brbe_err *run_preset(struct invocation *inv, const struct preset *
 	struct preset_input input = { .edges = &edges, .dominance = DEFAULT_DOMINANCE };
 	size_t order = 0;
 
-	for (const struct sheet_column *column = preset->columns; column->name; column++)
-		vec__push(&sheet.columns, *column);
-	if (invocation__value(inv, 's'))
-		TRY(sheet__find_measure(&sheet, invocation__value(inv, 's'), &order));
-	if (!strcmp(preset->name, "loops"))
+	/* A wrong --sort should not have to wait until all is read. */
+	TRY(lay_out(inv, preset->for_spe ?: preset, &sheet, &order));
+	if (preset->needs_all_branches)
 		TRY(invocation__need_all_branches(inv));
 	TRY(invocation__percent(inv, OPT_DOMINANCE, "--dominance", &input.dominance));
 	TRY(reading__init(&reading, inv));
 	input.session = reading.session;
 	edges__init(&edges, preset->details);
 	TRY(edges__count_all(&edges, reading.session));
+	if (reading.session->single && preset->for_spe)
+		preset = preset->for_spe;
+	TRY(lay_out(inv, preset, &sheet, &order));
 	preset->fill(&sheet, &input);
+	if (!sheet.cells.nr && reading.session->single && preset->not_from_spe)
+		return brbe_err__new("--preset %s: %s", preset->name, preset->not_from_spe);
 	sheet__sort(&sheet, order);
 	if (opts->format == SHEET_TEXT) {
 		out__printf(inv->out, "# %s\n", preset->title);
@@ -79,7 +93,8 @@ static struct brbe_err *run(struct invocation *inv)
 		names[i] = presets[i].name;
 	TRY(invocation__choice(inv, OPT_PRESET, "--preset", names, &chosen));
 	TRY(invocation__sheet(inv, &opts));
-	if (invocation__value(inv, OPT_DOMINANCE) && strcmp(names[chosen] ?: "", "indirect") != 0)
+	if (invocation__value(inv, OPT_DOMINANCE) &&
+	    (chosen == NR_PRESETS || !presets[chosen].takes_dominance))
 		return brbe_err__usage("--dominance goes with --preset indirect");
 	return chosen < NR_PRESETS ? run_preset(inv, &presets[chosen], &opts) :
 				     run_edges(inv, &opts);

@@ -50,9 +50,18 @@ class Fields(TypedDict, total=False):
     priv: Optional[Literal["user", "kernel", "hv"]]
     brbinf_type: Optional[int]
     el: Optional[int]
+    taken: bool
+    pmu: Optional[str]
 
 
-class Row(Fields):
+class Single(TypedDict, total=False):
+    """Only SPE's branches have these, and only a record the second."""
+
+    cycles_are_latency: bool
+    previous_target: Optional[str]
+
+
+class Row(Fields, Single):
     count: int
     weight: float
     cycles: int
@@ -60,7 +69,7 @@ class Row(Fields):
     emulated: bool
 
 
-class Record(Fields):
+class Record(Fields, Single):
     sample: int
     time: Optional[int]
     cycles: Optional[int]
@@ -95,6 +104,26 @@ class Change(Fields):
     emulated: bool
 
 
+class SpePmu(TypedDict):
+    pmu: str
+    midr: Optional[str]
+    metadata: int
+    records: int
+    taken: int
+    not_taken: int
+    mispredicted: int
+    with_previous_target: int
+    open_types: int
+    speculative: int
+    with_timestamp: int
+    with_context: int
+    broken: int
+    unknown_packets: int
+    repeated_bytes: int
+    truncated: int
+    collided: int
+
+
 class Info(TypedDict):
     """The object has more members than these."""
 
@@ -104,6 +133,11 @@ class Info(TypedDict):
     lost: int
     emulated: bool
     exact: bool
+    single_branches: bool
+    aggregate: bool
+    recordings: int
+    trace: Optional[str]
+    spe: list[SpePmu]
     profile_ready: bool
     profile_problem: Optional[str]
 

@@ -27,6 +27,7 @@ struct site_sum {
 		u32 unused;
 	} key;
 	u64 count, cycles, mispredicted;
+	u64 nr_not_taken; /* which count leaves out */
 	u64 nr_targets, first_count;
 	const struct spot *first_target;
 };
@@ -35,7 +36,7 @@ struct site_sum {
 typedef bool chooser(const struct hop *hop, const struct edge *edge, struct session *session,
 		     const void **ret_other);
 
-static struct hash sum_sites(const struct preset_input *input, chooser *choose)
+static struct hash sum_sites(const struct preset_input *input, chooser *choose, bool both_ways)
 {
 	struct session *session = input->session;
 	struct hash sums = HASH_OF(struct site_sum);
@@ -45,8 +46,8 @@ static struct hash sum_sites(const struct preset_input *input, chooser *choose)
 		struct site_sum wanted = {}, *sum;
 		struct hop hop;
 
-		if (edge->key.open ||
-		    !filter__takes_branch(&session->opts->filter, session->symbolizer, &branch))
+		if (edge->key.open || (branch.kind.not_taken && !both_ways) ||
+		    !filter__takes_record(&session->opts->filter, session->symbolizer, &branch))
 			continue;
 		branch__infer_type(&branch, session->symbolizer);
 		hop = hop__of(&branch, &session->spots);
@@ -57,7 +58,7 @@ static struct hash sum_sites(const struct preset_input *input, chooser *choose)
 							.arm64 = hop.kind.arm64,
 							.brbe_type = hop.kind.brbe_type };
 		sum = hash__get(&sums, &wanted.key);
-		sum->count += edge->count;
+		*(branch.kind.not_taken ? &sum->nr_not_taken : &sum->count) += edge->count;
 		sum->cycles += edge->cycles;
 		sum->mispredicted += edge->mispredicted;
 	}
@@ -78,7 +79,7 @@ static bool any_branch(const struct hop *hop, const struct edge *edge __maybe_un
 
 static void fill_misses(struct sheet *sheet, const struct preset_input *input)
 {
-	struct hash sums __cleanup(hash__exit) = sum_sites(input, any_branch);
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, any_branch, false);
 
 	hash__for_each(const struct site_sum, sum, &sums) {
 		if (!sum->mispredicted)
@@ -87,6 +88,26 @@ static void fill_misses(struct sheet *sheet, const struct preset_input *input)
 					      cell__number(sum->mispredicted),
 					      cell__number(sum->count),
 					      cell__real(percent(sum->mispredicted, sum->count)),
+					      type_cell(sum->key.kind),
+					      PLACE_CELLS(input->session, sum->key.from),
+				      });
+	}
+}
+
+static void fill_misses_both_ways(struct sheet *sheet, const struct preset_input *input)
+{
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, any_branch, true);
+
+	hash__for_each(const struct site_sum, sum, &sums) {
+		u64 runs = sum->count + sum->nr_not_taken;
+
+		if (!sum->mispredicted)
+			continue;
+		sheet__add_row(sheet, (struct cell[]){
+					      cell__number(sum->mispredicted),
+					      cell__number(sum->count),
+					      cell__number(sum->nr_not_taken),
+					      cell__real(percent(sum->mispredicted, runs)),
 					      type_cell(sum->key.kind),
 					      PLACE_CELLS(input->session, sum->key.from),
 				      });
@@ -109,7 +130,7 @@ static bool indirect_call(const struct hop *hop, const struct edge *edge __maybe
 
 static void fill_indirect(struct sheet *sheet, const struct preset_input *input)
 {
-	struct hash targets __cleanup(hash__exit) = sum_sites(input, indirect_call);
+	struct hash targets __cleanup(hash__exit) = sum_sites(input, indirect_call, false);
 	struct hash sites __cleanup(hash__exit) = HASH_OF(struct site_sum);
 
 	hash__for_each(const struct site_sum, target, &targets) {
@@ -145,7 +166,7 @@ static bool timed_run(const struct hop *hop, const struct edge *edge, struct ses
 {
 	const struct spot *start;
 
-	if (!edge->cycles || edge__run_start(edge) > hop->from->place.offset)
+	if (!edge->cycles || hop->kind.single || edge__run_start(edge) > hop->from->place.offset)
 		return false;
 	start = spots__get(&session->spots,
 			   (struct place){ hop->from->place.object, edge__run_start(edge) });
@@ -155,7 +176,7 @@ static bool timed_run(const struct hop *hop, const struct edge *edge, struct ses
 
 static void fill_blocks(struct sheet *sheet, const struct preset_input *input)
 {
-	struct hash sums __cleanup(hash__exit) = sum_sites(input, timed_run);
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, timed_run, false);
 	u64 total = 0;
 
 	hash__for_each(const struct site_sum, sum, &sums)
@@ -233,7 +254,7 @@ static bool exception(const struct hop *hop, const struct edge *edge __maybe_unu
 
 static void fill_exceptions(struct sheet *sheet, const struct preset_input *input)
 {
-	struct hash sums __cleanup(hash__exit) = sum_sites(input, exception);
+	struct hash sums __cleanup(hash__exit) = sum_sites(input, exception, false);
 
 	hash__for_each(const struct site_sum, sum, &sums) {
 		const struct spot *from = sum->key.from;
@@ -251,35 +272,77 @@ static void fill_exceptions(struct sheet *sheet, const struct preset_input *inpu
 	}
 }
 
+#define NO_MISSES "no record is marked as mispredicted"
+
+static const struct preset misses_both_ways = {
+	.title = "Mispredicted branches, taken or not.",
+	.if_empty = NO_MISSES,
+	.columns = COLUMNS(
+		{ "mispredicted", "missed", CELL_COUNT }, { "count", "taken", CELL_COUNT },
+		{ "not_taken", "not taken", CELL_COUNT }, { "miss_percent", "rate", CELL_PERCENT },
+		{ "type", "type", CELL_TEXT }, PLACE_COLUMNS("branch")),
+	.fill = fill_misses_both_ways,
+};
+
 const struct preset presets[NR_PRESETS] = {
-	{ "misses", "Mispredicted branches. Only taken branches have records.",
-	  "no record is marked as mispredicted", 0,
-	  COLUMNS({ "mispredicted", "missed", CELL_COUNT }, { "count", "taken", CELL_COUNT },
-		  { "miss_percent", "rate", CELL_PERCENT }, { "type", "type", CELL_TEXT },
-		  PLACE_COLUMNS("branch")),
-	  fill_misses },
-	{ "indirect", "Indirect calls with one dominant target.",
-	  "no indirect call has a dominant target; --dominance 0 lists them all", 0,
-	  COLUMNS({ "count", "count", CELL_COUNT }, { "target_percent", "share", CELL_PERCENT },
-		  { "targets", "targets", CELL_COUNT }, { "mispredicted", NULL, CELL_COUNT },
-		  { "target", "target", CELL_TEXT }, PLACE_COLUMNS("call")),
-	  fill_indirect },
-	{ "blocks", "Straight runs from one taken branch to the next, by their cycles.",
-	  "no record has a cycle count", EDGE_RANGES,
-	  COLUMNS({ "cycles", "cycles", CELL_COUNT }, { "cycles_percent", "share", CELL_PERCENT },
-		  { "count", "count", CELL_COUNT }, { "mean_cycles", "mean", CELL_REAL },
-		  { "span", "span", CELL_COUNT }, PLACE_COLUMNS("start")),
-	  fill_blocks },
-	{ "loops", "Loops, with their mean trip counts.",
-	  "no loop went round in a function whose code is at hand", EDGE_RANGES,
-	  COLUMNS({ "count", "count", CELL_COUNT }, { "entries", "entries", CELL_COUNT },
-		  { "trips", "trips", CELL_REAL }, { "depth", "depth", CELL_COUNT },
-		  PLACE_COLUMNS("header")),
-	  fill_loops },
-	{ "exceptions", "Exceptions, by type and origin.",
-	  "no exception was recorded; record with -j any,u,k", 0,
-	  COLUMNS({ "count", "count", CELL_COUNT }, { "type", "type", CELL_TEXT },
-		  { "cause", "cause", CELL_TEXT }, { "priv_from", "from", CELL_TEXT },
-		  PLACE_COLUMNS("origin")),
-	  fill_exceptions },
+	{
+		.name = "misses",
+		.title = "Mispredicted branches. Only taken branches have records.",
+		.if_empty = NO_MISSES,
+		.columns = COLUMNS({ "mispredicted", "missed", CELL_COUNT },
+				   { "count", "taken", CELL_COUNT },
+				   { "miss_percent", "rate", CELL_PERCENT },
+				   { "type", "type", CELL_TEXT }, PLACE_COLUMNS("branch")),
+		.fill = fill_misses,
+		.for_spe = &misses_both_ways,
+	},
+	{
+		.name = "indirect",
+		.title = "Indirect calls with one dominant target.",
+		.if_empty = "no indirect call has a dominant target; --dominance 0 lists them all",
+		.takes_dominance = true,
+		.columns = COLUMNS({ "count", "count", CELL_COUNT },
+				   { "target_percent", "share", CELL_PERCENT },
+				   { "targets", "targets", CELL_COUNT },
+				   { "mispredicted", NULL, CELL_COUNT },
+				   { "target", "target", CELL_TEXT }, PLACE_COLUMNS("call")),
+		.fill = fill_indirect,
+	},
+	{
+		.name = "blocks",
+		.title = "Straight runs from one taken branch to the next, by their cycles.",
+		.if_empty = "no record has a cycle count",
+		.not_from_spe =
+			"SPE times single instructions, not the runs between branches; use --sort srcline_from,cycles for their latency, or record with BRBE",
+		.details = EDGE_RANGES,
+		.columns = COLUMNS({ "cycles", "cycles", CELL_COUNT },
+				   { "cycles_percent", "share", CELL_PERCENT },
+				   { "count", "count", CELL_COUNT },
+				   { "mean_cycles", "mean", CELL_REAL },
+				   { "span", "span", CELL_COUNT }, PLACE_COLUMNS("start")),
+		.fill = fill_blocks,
+	},
+	{
+		.name = "loops",
+		.title = "Loops, with their mean trip counts.",
+		.if_empty = "no loop went round in a function whose code is at hand",
+		.needs_all_branches = true,
+		.details = EDGE_RANGES,
+		.columns = COLUMNS({ "count", "count", CELL_COUNT },
+				   { "entries", "entries", CELL_COUNT },
+				   { "trips", "trips", CELL_REAL },
+				   { "depth", "depth", CELL_COUNT }, PLACE_COLUMNS("header")),
+		.fill = fill_loops,
+	},
+	{
+		.name = "exceptions",
+		.title = "Exceptions, by type and origin.",
+		.if_empty = "no exception was recorded; record with -j any,u,k",
+		.not_from_spe =
+			"SPE does not record exceptions as branches; use --type ERET for the returns from them, or record with BRBE",
+		.columns = COLUMNS({ "count", "count", CELL_COUNT }, { "type", "type", CELL_TEXT },
+				   { "cause", "cause", CELL_TEXT },
+				   { "priv_from", "from", CELL_TEXT }, PLACE_COLUMNS("origin")),
+		.fill = fill_exceptions,
+	},
 };

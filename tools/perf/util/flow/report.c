@@ -114,6 +114,7 @@ static void add_edge(struct report *report, const struct edge *edge, struct bran
 			branch__infer_type(branch, symbolizer);
 		values[i] = report->keys[i]->get(branch, symbolizer);
 	}
+	*(branch->kind.single ? &report->has_latencies : &report->has_intervals) = true;
 	row = row_at(report, hash__get(&report->rows, values));
 	for (size_t i = 0; i < NR_MEASURES; i++) {
 		row.sums[i] += sums[i];

@@ -26,6 +26,7 @@ struct report {
 	u64 nr_samples;
 	u64 nr_not_taken; /* among the rows if a key tells them apart, and else left out */
 	bool default_keys;
+	bool has_latencies, has_intervals; /* what the cycles of its edges are */
 };
 
 struct report_row {

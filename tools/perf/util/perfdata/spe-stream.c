@@ -23,8 +23,7 @@ struct joiner {
 
 static void count_branch(u64 *counts, const struct spe_record *record)
 {
-	counts[SPE_NR_BRANCHES]++;
-	counts[SPE_NR_NOT_TAKEN] += !!(record->events & SPE_EVENT_NOT_TAKEN);
+	counts[record->events & SPE_EVENT_NOT_TAKEN ? SPE_NR_NOT_TAKEN : SPE_NR_TAKEN]++;
 	counts[SPE_NR_MISPREDICTED] += !!(record->events & SPE_EVENT_MISPREDICTED);
 	counts[SPE_NR_RANGES] += !!spe_address__vaddr(record->previous_target);
 	counts[SPE_NR_UNLINKED] += !(record->operation & SPE_BRANCH_CONDITIONAL) &

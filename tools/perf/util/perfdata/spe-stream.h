@@ -14,7 +14,7 @@
 
 enum spe_count {
 	SPE_NR_RECORDS,
-	SPE_NR_BRANCHES,
+	SPE_NR_TAKEN,
 	SPE_NR_NOT_TAKEN,
 	SPE_NR_MISPREDICTED,
 	SPE_NR_RANGES,	 /* branches with a previous target */

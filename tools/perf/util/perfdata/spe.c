@@ -212,7 +212,7 @@ static void add_pmu(struct recording *rec, const struct spe_unit *pmu)
 				   (attr->exclude_user ? 0 : PERF_SAMPLE_BRANCH_USER) |
 				   (attr->exclude_kernel ? 0 : PERF_SAMPLE_BRANCH_KERNEL);
 	event->nr_samples = pmu->counts[SPE_NR_RECORDS];
-	event->nr_entries = pmu->counts[SPE_NR_BRANCHES];
+	event->nr_entries = pmu->counts[SPE_NR_TAKEN] + pmu->counts[SPE_NR_NOT_TAKEN];
 	event->period_sum = event->nr_samples * attr->sample_period;
 	rec->nr_samples += event->nr_samples;
 	rec->nr_entries += event->nr_entries;

@@ -4,15 +4,35 @@
 #include "util/perfdata/branch-filter.h"
 #include "util/render/json.h"
 #include "util/render/notes.h"
+#include "util/render/spe-view.h"
 #include "util/render/table.h"
 #include "util/render/text.h"
+
+/* Whether the samples come from more than one kind of core. */
+static bool has_several_pmus(const struct overview *overview)
+{
+	const char *first = NULL;
+
+	vec__for_each(event, &overview->events) {
+		if (!event->pmu || !event->nr_samples)
+			continue;
+		if (first && first != event->pmu)
+			return true;
+		first = event->pmu;
+	}
+	return false;
+}
 
 static void write_events(const struct overview *overview, struct out *out)
 {
 	struct table table __cleanup(table__exit) = {};
+	/* SPE's PMUs have a table of their own. */
+	bool by_pmu = !overview->spe.nr && has_several_pmus(overview);
 
 	table__column(&table, "samples", COLUMN_NUMBER);
 	table__column(&table, "events", COLUMN_NUMBER);
+	if (by_pmu)
+		table__column(&table, "pmu", COLUMN_TEXT);
 	table__column(&table, "event", COLUMN_TEXT);
 	table__column(&table, "branch filter", COLUMN_TEXT);
 	vec__for_each(event, &overview->events) {
@@ -20,6 +40,8 @@ static void write_events(const struct overview *overview, struct out *out)
 
 		table__cellf(&table, "%llu", event->nr_samples);
 		table__cellf(&table, "%llu", event->period_sum);
+		if (by_pmu)
+			table__cell(&table, event->pmu ?: "-");
 		table__cell(&table, event->name);
 		table__cellf(&table, "%s",
 			     !event->has_branches ? "no branch stack" :
@@ -60,33 +82,60 @@ static void write_binaries(const struct overview *overview, struct out *out)
 	table__write(&table, out);
 }
 
+static void write_samples(const struct overview *overview, struct out *out)
+{
+	if (overview->last_time)
+		text__itemf(out, "samples", "%llu, from %.6f to %.6f s; %llu lost",
+			    overview->nr_samples, (double)overview->first_time / NSEC_PER_SEC,
+			    (double)overview->last_time / NSEC_PER_SEC, overview->nr_lost);
+	else
+		text__itemf(out, "samples", "%llu; %llu lost", overview->nr_samples,
+			    overview->nr_lost);
+}
+
+static void write_branches(const struct overview *overview, struct out *out)
+{
+	const char *once = overview->session->sampled ? "" : "; each branch once";
+	const struct shares *shares = &overview->shares;
+
+	if (!shares->nr_records)
+		text__item(out, "branches", "0");
+	else if (overview->session->single)
+		text__itemf(out, "branches", "%llu taken%s", shares->nr_records, once);
+	else
+		text__itemf(out, "branches", "%llu, up to %llu a sample; %s; %s%s",
+			    shares->nr_records, overview->max_depth,
+			    shares->nr_typed ? "types saved" : "no types saved",
+			    shares->cycles ? "with cycles" : "no cycles", once);
+}
+
 void overview__write_text(const struct overview *overview, struct out *out)
 {
 	const struct features *features = &overview->features;
-	const struct shares *shares = &overview->shares;
+	const struct session *session = overview->session;
+	struct notes notes = session__notes(session);
 
 	text__item(out, "arch", features->arch ?: "unknown");
 	text__item(out, "cpu", features->cpu);
 	text__item(out, "kernel", features->os_release);
 	text__item(out, "command", features->command);
-	text__itemf(out, "samples", "%llu, from %.6f to %.6f s; %llu lost", overview->nr_samples,
-		    (double)overview->first_time / NSEC_PER_SEC,
-		    (double)overview->last_time / NSEC_PER_SEC, overview->nr_lost);
-	if (shares->nr_records)
-		text__itemf(out, "branches", "%llu, up to %llu a sample; %s; %s%s",
-			    shares->nr_records, overview->max_depth,
-			    shares->nr_typed ? "types saved" : "no types saved",
-			    shares->cycles ? "with cycles" : "no cycles",
-			    !overview->session->sampled ? "; each branch once" : "");
-	else
-		text__item(out, "branches", "0");
-	text__item(out, "note", overview->session->emulated ? NOTE_EMULATED : NULL);
-	text__item(out, "note", overview->session->call_stacks ? NOTE_CALL_STACKS : NULL);
+	if (session->aggregated)
+		text__itemf(out, "merged", "%llu recording%s", session->nr_recordings,
+			    session->nr_recordings == 1 ? "" : "s");
+	write_samples(overview, out);
+	write_branches(overview, out);
+	if (overview->spe.nr)
+		overview__write_spe_items(overview, out);
+	else if (overview->trace)
+		text__itemf(out, "trace", "%s, which is not decoded here", overview->trace);
+	for (size_t i = 0; notes.all[i]; i++)
+		text__item(out, "note", notes.all[i]);
 	if (overview->unfit)
 		text__itemf(out, "profile", "not good enough: %s", overview->unfit->text);
 	else
 		text__itemf(out, "profile", "good enough for %s", overview->best->path);
 	write_events(overview, out);
+	overview__write_spe_table(overview, out);
 	write_binaries(overview, out);
 }
 
@@ -98,6 +147,7 @@ static void json_events(const struct overview *overview, struct json *json)
 
 		json__open(json, NULL, '{');
 		json__text(json, "name", event->name);
+		json__text(json, "pmu", event->pmu);
 		json__text(json, "branch_filter", event->has_branches ? filter : NULL);
 		json__number(json, "samples", event->nr_samples);
 		json__number(json, "total", event->period_sum);
@@ -137,6 +187,10 @@ void overview__write_json(const struct overview *overview, struct out *out)
 	json__bool(&json, "emulated", overview->session->emulated);
 	json__bool(&json, "exact", !overview->session->sampled);
 	json__bool(&json, "call_stacks", overview->session->call_stacks);
+	json__bool(&json, "single_branches", overview->session->single);
+	json__bool(&json, "aggregate", overview->session->aggregated);
+	json__number(&json, "recordings", overview->session->nr_recordings);
+	json__text(&json, "trace", overview->trace);
 	json__bool(&json, "pipe_mode", overview->pipe_mode);
 	json__bool(&json, "compressed", overview->compressed);
 	json__text(&json, "hostname", features->hostname);
@@ -147,6 +201,7 @@ void overview__write_json(const struct overview *overview, struct out *out)
 	json__bool(&json, "profile_ready", !overview->unfit);
 	json__text(&json, "profile_problem", overview->unfit ? overview->unfit->text : NULL);
 	json_events(overview, &json);
+	overview__json_spe(overview, &json);
 	json_binaries(overview, &json);
 	json__end(&json);
 }

@@ -46,7 +46,7 @@ static bool sample_as_json(void *arg, const struct visit *visit)
 		visit__json_branch(visit, &branch, cycles, entry.flags & BRANCH_FLAG_MISPRED,
 				   &json);
 		if (branch.kind.single) {
-			json__bool(&json, "cycles_are_latency", true);
+			json__bool(&json, LATENCY_MARK, true);
 			json__field(&json, &previous_target,
 				    (struct value){ .number = sample->addr,
 						    .known = sample->addr != 0 });
