@@ -92,3 +92,10 @@ for _ in range(3): r.sample(branch(12, 16, cycles=30))'
 @test "stock perf runs us as perf brbe" {
 	contains "$(perf brbe --version)" "perf-brbe"
 }
+
+@test "an empty filter is refused" {
+	for option in --pid --type --priv; do
+		refuses 2 "$option needs a value" report "$option" ""
+	done
+	refuses 2 "--time takes START,STOP" report --time ""
+}
