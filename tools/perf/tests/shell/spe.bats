@@ -46,7 +46,9 @@ for cpu in 0, 1:
     r.trace(data, cpu)
 r.save("perf.data")
 PY
-		same "$(perf-brbe script -F pid,tid,ip)" "$(perf script --itrace=i1i -F pid,tid,ip)"
+		same "$(perf-brbe script -F tid,ip)" "$(perf script --itrace=i1i -F tid,ip)"
+		# perf does not find the process of a context packet.
+		same "$(records pid,tid | sort -u | xargs)" "7 7 7 8 9 12 9 9"
 		perf script --itrace=i1i --ns -F time | tr -d ' :.' | sed 's/^0*//' >expected
 		same "$(records sample,time | awk 'NR == FNR { t[NR - 1] = $1; next }
 			$2 != t[$1] { print } END { print (FNR > 200) }' expected -)" 1
@@ -206,7 +208,9 @@ PY
 		same "$(info '[.samples, .branches, ([.spe[].records] | add)]')" "[9000,7999,9000]"
 		same "$(perf report -D | grep -c ' PC 0x')" 9000
 	done
-	same "$(perf-brbe graph -o - | grep -e '->')" "$(perf-brbe graph -i brbe.data -o - --type CALL,IND_CALL,UNCOND,IND,COND | grep -e '->')"
+	calls() { perf-brbe graph -o - "$@" | grep -e '->' | grep -o 'label="[^"]*"' | sort; }
+	same "$(calls)" "$(calls -i brbe.data --type CALL,IND_CALL,UNCOND,IND)"
+	same "$(calls | wc -l)" 4
 }
 
 @test "no view takes a branch that fell through for a taken one, or a latency for a time" {

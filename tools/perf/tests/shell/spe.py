@@ -101,7 +101,7 @@ class Spe(Recording):
             (TID, pack("ii", pid, tid or pid)), (TIME, words(time)), (CPU, words(cpu)),
             (IDENTIFIER, words(event.id))), misc))
 
-    def thread(self, pid, tid, time=1):
+    def thread(self, pid, tid, time=1000):
         self.from_cpu(3, pack("ii", pid, tid) + padded(f"t{tid}"), 0, pid, tid, time)
 
     def switch_in(self, cpu, pid, tid, time):

@@ -161,20 +161,31 @@ void spe_record__read(struct spe_record *ret, const u8 *data, size_t size, u64 p
 	finish(ret, limit == SPE_RECORD_MAX ? SPE_BROKEN : SPE_UNFINISHED, at);
 }
 
+/* A PC is even, its reserved bits are 0, and its top bits are all alike. */
+static bool is_plausible(const struct spe_record *record)
+{
+	u64 top = record->pc >> 52 & 0xff;
+
+	return record->has_events && !(record->pc & 1) && (top == 0 || top == 0xf);
+}
+
+/* Bytes that only look like a record give themselves away by packets that the others lack. */
 static bool starts_records(const u8 *data, size_t size, u64 position)
 {
+	unsigned int nr_whole = 0, first_unknown = 0, later_unknown = 0;
 	struct spe_record record;
-	int nr_whole = 0;
 
 	for (size_t at = 0; nr_whole < RECORDS_TO_TRUST; at += record.size) {
 		spe_record__read(&record, data + at, size - at, position + at);
 		if (record.state == SPE_UNFINISHED)
 			break;
-		if (record.state == SPE_BROKEN || (record.state == SPE_WHOLE && !record.has_events))
+		if (record.state == SPE_FILLER)
+			continue;
+		if (record.state == SPE_BROKEN || !is_plausible(&record))
 			return false;
-		nr_whole += record.state == SPE_WHOLE;
+		*(nr_whole++ ? &later_unknown : &first_unknown) += record.nr_unknown;
 	}
-	return nr_whole;
+	return nr_whole && first_unknown <= later_unknown;
 }
 
 /* Nothing marks the start of a record, but cores write the PC first. */
