@@ -139,7 +139,7 @@ def dumped_by_perf(path):
     for raw, said in re.findall(r"^\.  [0-9a-f]{8}: ((?: [0-9a-f]{2})+) +([A-Z].*)", text, re.M):
         name, *rest = said.split()
         # perf 6.1 has no name for the call and return bits.
-        packets[name + rest[-1] if name == "LAT" else name] = (
+        packets[name + rest[-1] if name in ("LAT", "ADDR") else name] = (
             [int(raw.split()[1], 16)] if name == "B" else rest)
         if name in ("END", "TS"):
             records.append(packets)
@@ -156,7 +156,7 @@ def as_branch(packets):
     if "B" not in packets or "RETIRED" not in packets["EV"]:
         return None
     taken = "NOT-TAKEN" not in packets["EV"]
-    previous = next((name for name in ("ADDR", "PBT") if name in packets), None)
+    previous = next((name for name in ("ADDR(4)", "PBT") if name in packets), None)
     return dict(
         addr_from=hex(vaddr("PC")), addr_to=hex(vaddr("TGT") if taken else vaddr("PC") + 4),
         taken=taken, mispredicted="MISPRED" in packets["EV"], cycles=int(packets["LATTOT"][0]),
