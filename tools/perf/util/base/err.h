@@ -40,6 +40,7 @@ DEFINE_CLEANUP(struct brbe_err, brbe_err__free)
 struct diag {
 	void (*warn)(const char *text);
 	bool strict;
+	bool whole_only; /* a damaged recording is of no use, strict or not */
 };
 
 void diag__warn(const struct diag *diag, const char *fmt, ...) __printf(2, 3);
