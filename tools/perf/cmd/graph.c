@@ -166,7 +166,7 @@ static struct brbe_err *run(struct invocation *inv)
 	TRY(outfile__open(path, &file));
 	TRY(count(&job));
 	TRY(write_graph(&job, file->out));
-	TRY(outfile__commit(file, false));
+	TRY(outfile__commit(file));
 	TRY(reading__finish(&job.reading, inv->out));
 	sources__warn(&job.sources, &job.reading.opts.diag);
 	return NULL;

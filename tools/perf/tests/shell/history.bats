@@ -85,6 +85,14 @@ call direct
 	same "$(perf-brbe history --format json | jq -r 'select(.half).type' | sort -u | xargs)" "ERET SYSCALL"
 }
 
+@test "a branch that was not taken is no step of a path" {
+	generate <<'PY'
+fell = branch(0x20, 0x24, "COND")
+r.sample(branch(0x30, 0x40, "COND"), fell[:20] + b"\2" + fell[21:], branch(0x10, 0x18, "COND"))
+PY
+	same "$(perf-brbe history --format json | jq -c '[.addr_from, .taken]' | xargs)" "[0x10,true] [0x30,true]"
+}
+
 @test "signals leave the stack under them whole, with exceptions recorded or not" {
 	gcc_arm -O2 "$WORKLOADS/tasks.c" -o tasks
 	for filter in any,u any,u,k; do

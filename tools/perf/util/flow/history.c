@@ -53,7 +53,7 @@ static bool read_history(struct walker *walker, const struct visit *visit)
 	for (u64 i = sample->nr_entries; i--;) {
 		struct brbe_entry entry = sample__entry(sample, i);
 
-		if (!brbe_entry__is_padding(&entry))
+		if (!brbe_entry__is_padding(&entry) && !(entry.flags & BRANCH_FLAG_NOT_TAKEN))
 			add_stride(walker, visit, stack, &entry);
 	}
 	if (stack->top && walker->strides.nr) {

@@ -163,6 +163,8 @@ void json__field(struct json *json, const struct field *field, struct value valu
 {
 	if (!value.known || field->format == FIELD_TEXT)
 		json__text(json, field->name, value.text);
+	else if (field->format == FIELD_BOOL)
+		json__bool(json, field->name, value.number);
 	else if (field->format == FIELD_ADDRESS)
 		json__hex(json, field->name, value.number);
 	else

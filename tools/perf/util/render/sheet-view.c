@@ -16,6 +16,8 @@ static void add_cell(struct table *table, const struct sheet_column *column,
 		table__cell(table, terminal && str__starts_with(column->name, "dso") ?
 					   path__base(cell->text) :
 					   cell->text);
+	else if (column->kind == CELL_BOOL)
+		table__cell(table, cell->number ? "yes" : "no");
 	else if (column->kind <= CELL_COUNT)
 		table__cellf(table, column->kind == CELL_ADDRESS ? "0x%llx" : "%llu", cell->number);
 	else
@@ -58,6 +60,8 @@ static void write_json_row(const struct sheet *sheet, const struct cell *cell, b
 			json__text(&json, column->name, cell->known ? cell->text : NULL);
 		else if (column->kind == CELL_ADDRESS)
 			json__hex(&json, column->name, cell->number);
+		else if (column->kind == CELL_BOOL)
+			json__bool(&json, column->name, cell->number);
 		else if (column->kind <= CELL_COUNT)
 			json__number(&json, column->name, cell->number);
 		else
@@ -90,6 +94,8 @@ static void write_csv_row(const struct sheet *sheet, const struct cell *cell, bo
 			write_csv_text(cell->text, out);
 		else if (cell->known && column->kind == CELL_ADDRESS)
 			out__hex(out, cell->number);
+		else if (cell->known && column->kind == CELL_BOOL)
+			out__puts(out, cell->number ? "true" : "false");
 		else if (cell->known && column->kind <= CELL_COUNT)
 			out__decimal(out, cell->number);
 		else if (cell->known)
