@@ -74,9 +74,11 @@ static bool has_blocks(const struct job *job)
 
 static struct brbe_err *count(struct job *job)
 {
+	/* Blocks can be inferred from plain samples, but the page's call graph cannot. */
+	unsigned int blocks = EDGE_RANGES | (job->format == FORMAT_HTML ? 0 : EDGE_POINTS);
 	struct session *session = job->reading.session;
 
-	edges__init(&job->edges, job->symbols.all.nr ? EDGE_RANGES : 0);
+	edges__init(&job->edges, job->symbols.all.nr ? blocks : 0);
 	/* The page takes any recording, and has blocks if they all show them. */
 	if (job->format == FORMAT_HTML && !job->symbols.all.nr)
 		TRY(edges__try_ranges(&job->edges, session));
@@ -98,7 +100,7 @@ static struct brbe_err *count(struct job *job)
 
 static struct brbe_err *write_dot(struct job *job, struct out *out)
 {
-	const struct session *session = job->reading.session;
+	const struct notes notes = session__notes(job->reading.session);
 	struct block_graph blocks __cleanup(block_graph__exit) = {};
 	char *legend __autofree = NULL, *caption __autofree = NULL, *title __autofree = NULL;
 
@@ -109,9 +111,11 @@ static struct brbe_err *write_dot(struct job *job, struct out *out)
 		title = text__escaped(name);
 	}
 	legend = job->routine ? block_graph__caption(&blocks) : call_graph__caption(&job->calls);
-	caption = xasprintf("%s\n%s%s%s", title ?: "Call graph", legend,
-			    session->emulated ? NOTE_EMULATED "\n" : "",
-			    session->call_stacks ? NOTE_CALL_STACKS "\n" : "");
+	caption = xasprintf("%s\n%s", title ?: "Call graph", legend);
+	for (size_t i = 0; notes.all[i]; i++) {
+		str__append(&caption, "", notes.all[i]);
+		str__append(&caption, "", "\n");
+	}
 	if (job->routine)
 		block_graph__write_dot(&blocks, &job->sources, caption, out);
 	else

@@ -28,6 +28,7 @@ EMBED(page_script, "script.js");
 static void write_summary(const struct page *page, const struct report *report, struct json *json)
 {
 	const struct session *session = page->session;
+	const struct notes notes = session__notes(session);
 	char *caption __autofree = call_graph__caption(page->graph);
 	u64 in_kernel = 0;
 
@@ -38,10 +39,8 @@ static void write_summary(const struct page *page, const struct report *report, 
 		json__shown_text(json, NULL, path__base(*path));
 	json__close(json, ']');
 	json__open(json, "notes", '[');
-	if (session->emulated)
-		json__text(json, NULL, NOTE_EMULATED);
-	if (session->call_stacks)
-		json__text(json, NULL, NOTE_CALL_STACKS);
+	for (size_t i = 0; notes.all[i]; i++)
+		json__text(json, NULL, notes.all[i]);
 	if (!page->routines)
 		json__text(json, NULL,
 			   "Not every type of branch was recorded, so there are no blocks.");
