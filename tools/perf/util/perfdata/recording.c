@@ -49,6 +49,8 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 	if (!rec->nr_samples)
 		return brbe_err__new("%s, and no sample is whole; copy or record it again",
 				     damage->text);
+	if (diag->whole_only)
+		return brbe_err__new("%s; copy or record it again", damage->text);
 	if (diag->strict)
 		return brbe_err__new(
 			"%s; copy or record it again, or drop --strict to use what is whole",
