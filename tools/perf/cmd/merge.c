@@ -83,7 +83,7 @@ static struct brbe_err *run(struct invocation *inv)
 	TRY(merger__gather(&merger, &roster, &reading.opts, &nr_skipped));
 	merger__finish(&merger, &sum);
 	TRY(aggregate__write(&sum, file->out));
-	TRY(outfile__commit(file, false));
+	TRY(outfile__commit(file));
 	say_result(output, &sum, roster.all.nr, nr_skipped);
 	return NULL;
 }

@@ -275,3 +275,36 @@ PY
 	same "$(grep -c 'breaks the rules' <<<"$stderr")" "$(find . -name 'bad-*' | wc -l)"
 	cmp out.brbe a.brbe
 }
+
+# Never make this file anew: people keep files like it. It has every kind of field.
+@test "version 1 is still read and written as it was" {
+	sample=$ROOT/tools/perf/tests/fixtures/version-1.brbe
+	merge -o - "$sample" | cmp - "$sample"
+	edit "$sample" copy.brbe <<<''
+	cmp copy.brbe "$sample"
+	same "$(info '[.arch, .samples, .lost, .depth, .emulated, .exact, .call_stacks, .hostname, .cpu]' \
+		-i "$sample")" '["aarch64",1611,2,32,true,false,true,null,"Neoverse V3"]'
+	same "$(info '.events[] | [.name, .branch_filter, .samples, .total]' -i "$sample")" \
+		'["arm_spe_0//","any",500,512000]
+["cpu-clock",null,100,25000000]
+["cycles","any,u,k",1000,10007000]
+["instructions:u","any,u",1,90]
+["stacks","stack,u",10,0]'
+	same "$(info '.binaries[] | [.path, .build_id]' -i "$sample" | LC_ALL=C sort)" \
+		'["/lib/libold.so",null]
+["/opt/a/server","000102030405060708090a0b0c0d0e0f10111213"]
+["/tmp/perf-4194305.map",null]
+["[disk]","5555555555555555"]
+["[kernel.kallsyms]","44444444444444444444444444444444"]'
+	printf 'ffff8000080%s\n' "00000 T _text" "10800 T vectors" "12000 T handler" "13000 T _etext" >kallsyms
+	same "$(perf-brbe report -i "$sample" --kallsyms kallsyms --event cycles --format json \
+		--sort symbol_to,type,priv,brbinf_type,el 2>/dev/null |
+		jq -c '[.symbol_to, .type, .priv, .brbinf_type, .el, .count, .weight, .cycles, .mispredicted]')" \
+		'[null,"COND","user",8,0,20003,20001.5,150000,300]
+["handler","CALL","kernel",2,null,900,901.5,4000,0]
+[null,"IND_CALL",null,3,null,70,70,0,70]
+["vectors","FAULT_DATA","kernel",44,1,5,5,0,0]
+[null,"ERET","user",7,0,4,4,0,0]
+[null,"RET",null,5,null,2,2,0,0]'
+	same "$(rows event -i "$sample" 2>/dev/null | xargs)" "cycles 20984 arm_spe_0// 300 stacks 30 instructions:u 1"
+}

@@ -28,7 +28,7 @@ static void warn_of_gaps(const struct input *input, const struct diag *diag)
 		why = recording__need_branches(rec) ?:
 			      brbe_err__new("%s: no sample passes the filters", rec->name);
 		diag__warn(diag, "%s", why->text);
-	} else if (!input->aggregate.objects.nr) {
+	} else if (rec->from_text && !input->aggregate.objects.nr) {
 		diag__warn(
 			diag,
 			"%s: has no mappings, so its branches will never have names; give merge the program with --binary, or run perf script with --show-mmap-events",

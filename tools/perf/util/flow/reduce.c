@@ -94,13 +94,13 @@ static void add_object(struct aggregate *aggregate, const struct object *object)
 	vec__push(&aggregate->objects, kept);
 }
 
-/* Counting tells events apart by name only. Of namesakes, this is the first that can be meant. */
-static u64 event_index(const struct events *events, const char *name, bool point, bool pathless)
+/* Counting tells events apart by name and PMU. Of twins, this is the first that can be meant. */
+static u64 event_index(const struct events *events, struct origin origin, bool point, bool pathless)
 {
 	for (size_t i = 0; i < events->all.nr; i++) {
 		const struct event *event = &events->all.items[i];
 
-		if (event->name == name &&
+		if (event->name == origin.event && event->pmu == origin.pmu &&
 		    (point ? event__has_points(event) :
 			     event->nr_entries && event__has_all_types(event) != pathless))
 			return i;
@@ -123,7 +123,7 @@ static struct aggregate_group group_of(const struct input *input, const struct e
 	bool point = edge->key.open && edge->key.start == EDGE_NO_START;
 
 	return (struct aggregate_group){ {
-		[GROUP_EVENT] = event_index(&input->rec->events, branch.origin.event, point,
+		[GROUP_EVENT] = event_index(&input->rec->events, branch.origin, point,
 					    edges->details & EDGE_PATHLESS),
 		[GROUP_FROM_OBJECT] = edge->key.from_object,
 		[GROUP_TO_OBJECT] = edge->key.to_object,

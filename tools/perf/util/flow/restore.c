@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/restore.h"
 
+#include "util/perfdata/lost.h"
+
 /* Its attributes are just such that the questions in events.h get the answers that they got. */
 static struct event event_of(const struct aggregate_event *kept)
 {
@@ -121,9 +123,10 @@ static struct edge_key key_of(struct edges *edges, const u64 *group, const struc
 	static const u64 starts[NR_GROUP_STARTS] = { [START_NONE] = EDGE_NO_START,
 						     [START_LOST] = EDGE_LOST_START,
 						     [START_FAR] = EDGE_FAR_START };
-	struct edge_label label = { .origin.event =
-					    edges->details & EDGE_EVENT ? event->name : NULL };
+	struct edge_label label = {};
 
+	if (edges->details & EDGE_EVENT)
+		label.origin = (struct origin){ .event = event->name, .pmu = event->pmu };
 	return (struct edge_key){
 		.start = edges->details & EDGE_RANGES ? starts[group[GROUP_START]] : EDGE_NO_START,
 		.from_object = object_ids[group[GROUP_FROM_OBJECT]],
@@ -176,6 +179,8 @@ struct brbe_err *edges__restore(struct edges *edges, const struct input *input)
 	u32 *object_ids __autofree = xcalloc(aggregate->objects.nr + 1, sizeof(*object_ids));
 
 	TRY(input__check_options(input, edges->details));
+	lost__warn(&input->session->opts->diag, input->rec->name, input->rec->nr_lost,
+		   input->rec->nr_samples);
 	for (size_t i = 0; i < aggregate->objects.nr; i++)
 		object_ids[i + 1] = restore_object(input->session, &aggregate->objects.items[i]);
 	vec__for_each(event, &input->rec->events.all)

@@ -3,7 +3,6 @@
 
 #include "util/flow/aggregate-file.h"
 #include "util/flow/restore.h"
-#include "util/perfdata/lost.h"
 
 struct brbe_err *session__new(const struct session_opts *opts, struct session **ret)
 {
@@ -66,8 +65,6 @@ static struct brbe_err *read_aggregate(struct session *session, struct input *in
 			    &session->met_newer));
 	TRY(aggregate__add_totals(&input->aggregate, 1, session->totals));
 	aggregate__describe(&input->aggregate, input->rec);
-	lost__warn(&session->opts->diag, input->rec->name, input->rec->nr_lost,
-		   input->rec->nr_samples);
 	session->aggregated = true;
 	session->nr_recordings += facts__number(&input->aggregate.facts, FACT_RECORDINGS);
 	return NULL;
