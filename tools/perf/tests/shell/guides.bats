@@ -35,7 +35,7 @@ fall()
 }
 
 @test "the guides that need hardware use commands and options that exist" {
-	for guide in "$GUIDES"/guide-hardware*.md; do
+	for guide in "$GUIDES"/guide-{hardware,driver,kernel}.md; do
 		follow "$guide"
 		same "$status" 0
 		contains "$output" "usage: "
