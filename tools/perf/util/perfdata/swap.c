@@ -19,9 +19,10 @@ static const char *const record_layouts[] = {
 	[PERF_RECORD_AUX] = "888",	  [PERF_RECORD_ITRACE_START] = "44",
 	[PERF_RECORD_LOST_SAMPLES] = "8", [PERF_RECORD_SWITCH_CPU_WIDE] = "44",
 	[RECORD_TRACING_DATA] = "4",	  [RECORD_BUILD_ID] = "4",
-	[RECORD_AUXTRACE_INFO] = "44*",	  [RECORD_AUXTRACE] = "8884444",
-	[RECORD_EVENT_UPDATE] = "88",	  [RECORD_TIME_CONV] = "88888",
-	[RECORD_FEATURE] = "8",		  [RECORD_COMPRESSED2] = "8",
+	[RECORD_ID_INDEX] = "*",	  [RECORD_AUXTRACE_INFO] = "44*",
+	[RECORD_AUXTRACE] = "8884444",	  [RECORD_EVENT_UPDATE] = "88",
+	[RECORD_TIME_CONV] = "88888",	  [RECORD_FEATURE] = "8",
+	[RECORD_COMPRESSED2] = "8",
 };
 
 #define MMAP2_WITH_BUILD_ID "44888xxxxxx44"
@@ -69,7 +70,9 @@ static const char *after_group(const char *layout)
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as the layouts above nest */
 static void turn_layout(struct cursor *cur, const char *layout)
 {
-	for (char field; layout && (field = *layout++) && field != ']';) {
+	while (layout && *layout && *layout != ']') {
+		char field = *layout++;
+
 		if (field == '[') {
 			for (u32 nr = turn(cur, sizeof(u32)); nr && !cur->overrun; nr--)
 				turn_layout(cur, layout);
