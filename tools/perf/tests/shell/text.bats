@@ -65,6 +65,11 @@ record_calc()
 	same "$(info '[.samples, .branches] | @text' -i text --strict)" "[2,3]"
 }
 
+@test "lines that end in CR alone are read, also millions of them" {
+	{ printf ' %s\r' $ENTRY $ENTRY; head -c 3M /dev/zero | tr '\0' '\r'; echo " $ENTRY" | tr '\n' '\r'; } >text
+	same "$(info .samples -i text --strict)" 3
+}
+
 @test "the entries of old and new perf are read" {
 	same "$(fields '[.type, .priv, .cycles, .mispredicted]' <<-'END'
 		0x1/0x2/M/-/-/0 0x1/0x2/P/X/A/7/ 0x1/0x2/-/-/-/9/-/- 0x1/0x2/PN/-/-/1/COND/-

@@ -19,6 +19,7 @@
 struct converter {
 	struct window window;
 	u64 offset, number; /* of the next line, and of the current one */
+	u64 searched;	    /* up to here, the next line has no LF */
 	char line[LINE_MAX_BYTES];
 	struct out *out;
 	struct brbe_err **damage;
@@ -50,11 +51,16 @@ static struct brbe_err *next_line(struct converter *conv)
 {
 	size_t len = MIN(conv->window.source->size - conv->offset, LINE_MAX_BYTES);
 	const char *start = (const char *)window__get(&conv->window, conv->offset, len), *end;
+	size_t known = MAX(conv->searched, conv->offset) - conv->offset;
 
 	if (!start)
 		return brbe_err__errno("cannot read");
 	conv->number++;
-	end = memchr(start, '\n', len) ?: memchr(start, '\r', len);
+	end = memchr(start + known, '\n', len - known);
+	if (!end) {
+		conv->searched = conv->offset + len;
+		end = memchr(start, '\r', len);
+	}
 	if (!end && len == LINE_MAX_BYTES)
 		return brbe_err__new("line %llu is longer than 1 MiB, which is the limit",
 				     conv->number);
@@ -341,7 +347,8 @@ struct brbe_err *script_text__convert(struct source *source, struct brbe_err **d
 	TRY(survey(conv));
 	TRY(spool__open(&conv->out));
 	put_event(conv);
-	for (conv->offset = conv->number = 0; !at_end(conv) && !conv->out->error;) {
+	conv->offset = conv->number = conv->searched = 0;
+	while (!at_end(conv) && !conv->out->error) {
 		TRY(next_line(conv));
 		TRY(put_line(conv));
 	}
