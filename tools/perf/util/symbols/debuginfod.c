@@ -19,7 +19,7 @@ static bool start(struct debuginfod *servers)
 	const char *urls = getenv("DEBUGINFOD_URLS");
 	begin_fn *begin;
 
-	if (servers->trouble || !urls || !urls[strspn(urls, " \t\n")])
+	if (servers->trouble || !urls || strspn(urls, " \t\n") == strlen(urls))
 		return false;
 	if (servers->client)
 		return true;

@@ -13,41 +13,34 @@
 /* The path as this machine names it. NULL if there is no such file inside the root. */
 static char *resolve(const char *root, const char *path)
 {
-	char done[PATH_MAX], todo[PATH_MAX], link[PATH_MAX];
-	size_t floor = strlen(root), len = floor;
-	const char *rest = todo;
+	char *todo __autofree = xstrdup(path), *done __autofree = xstrdup("");
+	char *rest = todo;
 	int nr_links = 0;
 
-	if (floor >= sizeof(done) || strlen(path) >= sizeof(todo))
-		return NULL;
-	memcpy(done, root, floor + 1);
-	memcpy(todo, path, strlen(path) + 1);
-	while (*(rest += strspn(rest, "/"))) {
-		size_t part = strcspn(rest, "/");
+	for (const char *part; (part = strsep(&rest, "/"));) {
+		char *full __autofree = NULL, *next;
+		char link[PATH_MAX];
 		ssize_t size;
 
-		if (part <= 2 && strspn(rest, ".") == part) {
-			if (part == 2 && len > floor)
-				len = (char *)memrchr(done, '/', len) - done;
-			rest += part;
+		if (!strcmp(part, "..") && *done)
+			*strrchr(done, '/') = '\0';
+		if (!*part || !strcmp(part, ".") || !strcmp(part, ".."))
 			continue;
-		}
-		if (len + 1 + part >= sizeof(done))
-			return NULL;
-		snprintf(done + len, sizeof(done) - len, "/%.*s", (int)part, rest);
-		rest += part;
-		size = readlink(done, link, sizeof(link));
+		full = xasprintf("%s%s/%s", root, done, part);
+		size = readlink(full, link, sizeof(link));
 		if (size < 0 && errno == EINVAL) {
-			len += 1 + part;
+			str__append(&done, "/", part);
 			continue;
 		}
-		if (size <= 0 || ++nr_links > LINKS_MAX || size + strlen(rest) >= sizeof(todo))
+		if (size <= 0 || ++nr_links > LINKS_MAX)
 			return NULL;
-		memmove(todo + size, rest, strlen(rest) + 1);
-		rest = memcpy(todo, link, size);
-		len = *link == '/' ? floor : len;
+		if (*link == '/')
+			*done = '\0';
+		next = xasprintf("%.*s/%s", (int)size, link, rest ?: "");
+		free(todo);
+		rest = todo = next;
 	}
-	return xstrndup(done, len);
+	return xasprintf("%s%s", root, done);
 }
 
 /*
