@@ -66,8 +66,8 @@ record_calc()
 }
 
 @test "lines that end in CR alone are read, also millions of them" {
-	{ printf ' %s\r' $ENTRY $ENTRY; head -c 3M /dev/zero | tr '\0' '\r'; echo " $ENTRY" | tr '\n' '\r'; } >text
-	same "$(info .samples -i text --strict)" 3
+	{ printf ' %s\r' $ENTRY $ENTRY; head -c 3M /dev/zero | tr '\0' '\r'; printf ' %s\r %s\n' $ENTRY $ENTRY; } >text
+	same "$(info .samples -i text --strict)" 4
 }
 
 @test "the entries of old and new perf are read" {

@@ -57,10 +57,10 @@ static struct brbe_err *next_line(struct converter *conv)
 		return brbe_err__errno("cannot read");
 	conv->number++;
 	end = memchr(start + known, '\n', len - known);
-	if (!end) {
-		conv->searched = conv->offset + len;
-		end = memchr(start, '\r', len);
-	}
+	known = end ? (size_t)(end - start) : len;
+	conv->searched = conv->offset + known;
+	/* A CR ends a line too, unless an LF follows it. */
+	end = memchr(start, '\r', known - (end && known)) ?: end;
 	if (!end && len == LINE_MAX_BYTES)
 		return brbe_err__new("line %llu is longer than 1 MiB, which is the limit",
 				     conv->number);
