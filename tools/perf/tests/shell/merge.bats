@@ -184,6 +184,7 @@ data = bytearray(open('other.brbe', 'rb').read()); data[-9] ^= 1; open('flipped.
 	same "$status" 0
 	cmp out.brbe good.brbe
 	contains "$stderr" "8 of 10 inputs were skipped"
+	same "$(wc -l <<<"$stderr")" 10
 	for name in "${bad[@]}"; do
 		contains "$stderr" "warning: skipped: $name: "
 	done

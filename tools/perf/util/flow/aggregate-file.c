@@ -4,9 +4,9 @@
 #include <zlib.h>
 
 #include "util/base/bytes.h"
+#include "util/base/cursor.h"
 #include "util/flow/edges.h"
 #include "util/perfdata/intake.h"
-#include "util/symbols/leb128.h"
 
 #define VERSION 1
 #define MAGIC_SIZE (sizeof(AGGREGATE_MAGIC) - 1)

@@ -4,26 +4,19 @@
 #include "util/base/path.h"
 #include "util/flow/reduce.h"
 #include "util/flow/restore.h"
-#include "util/perfdata/lost.h"
 
-static struct brbe_err *read_whole(struct session *session, const char *path, struct input **ret)
+static struct brbe_err *read_input(struct session *session, const char *path, struct input **ret)
 {
-	const struct recording *rec;
-
 	TRY(input__open_any(session, path, ret));
-	rec = (*ret)->rec;
-	if (rec->damage)
-		return brbe_err__new("%s: %s; copy or record it again", rec->name, rec->damage);
-	return rec->is_aggregate ? NULL : input__reduce(*ret);
+	return (*ret)->rec->is_aggregate ? NULL : input__reduce(*ret);
 }
 
 /* An idle host's recording is sound, and adds nothing. */
-static void warn_of_gaps(const struct input *input, const struct diag *diag)
+static void warn_if_useless(const struct input *input, const struct diag *diag)
 {
 	const struct recording *rec = input->rec;
 	struct brbe_err *why __cleanup(brbe_err__freep) = NULL;
 
-	lost__warn(diag, rec->name, rec->nr_lost, rec->nr_samples);
 	if (!input->aggregate.edges.nr) {
 		why = recording__need_branches(rec) ?:
 			      brbe_err__new("%s: no sample passes the filters", rec->name);
@@ -49,18 +42,17 @@ static struct brbe_err *add_input(struct merger *merger, const struct input *inp
 struct brbe_err *merger__gather(struct merger *merger, const struct roster *roster,
 				const struct session_opts *opts, size_t *ret_nr_skipped)
 {
-	struct session_opts quiet = *opts;
+	struct session_opts each = *opts;
 
-	/* The reader would offer what is whole of a damaged recording. */
-	quiet.diag = (struct diag){};
+	each.diag.whole_only = true;
 	*ret_nr_skipped = 0;
 	vec__for_each(entry, &roster->all) {
 		struct session *session __cleanup(session__freep) = NULL;
 		struct input *input __cleanup(input__freep) = NULL;
 		struct brbe_err *err;
 
-		TRY(session__new(&quiet, &session));
-		err = read_whole(session, entry->path, &input);
+		TRY(session__new(&each, &session));
+		err = read_input(session, entry->path, &input);
 		/* These hold sums that would be lost for good. */
 		if (err && (session->met_newer || path__same_file(entry->path, roster->output)))
 			return err;
@@ -72,7 +64,7 @@ struct brbe_err *merger__gather(struct merger *merger, const struct roster *rost
 			continue;
 		}
 		if (!input->rec->is_aggregate)
-			warn_of_gaps(input, &opts->diag);
+			warn_if_useless(input, &opts->diag);
 		TRY(add_input(merger, input, entry->weight));
 	}
 	if (*ret_nr_skipped == roster->all.nr)
