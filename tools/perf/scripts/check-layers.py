@@ -12,7 +12,7 @@ from typing import Iterator, Optional
 LAYERS = [
     r"util/base/",
     r"util/brbe-decoder/",
-    r"arch/(\w+/)?insn[\w-]*\.[ch]",
+    r"arch/(x86/|(\w+/)?insn[\w-]*\.[ch])",
     r"util/perfdata/",
     r"util/machine/",
     r"util/symbols/",
