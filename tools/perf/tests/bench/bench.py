@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 import formats
+import merging
 import scaling
 import speedtest
 import views
@@ -52,6 +53,8 @@ def bench_size(tool: Path, binary: Path, size: str) -> None:
     compare("perf script -F brstacksym", ["perf", "script", "-F", "brstacksym", "-i", data],
             "script -F brstacksym", [tool, "script", "-F", "brstacksym", "-i", data])
     views.bench_views(tool, data)
+    if size == "1GB":
+        merging.bench(tool, data)
 
 
 def main() -> None:
