@@ -45,7 +45,6 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 	lost__warn(diag, rec->name, rec->nr_lost, rec->nr_samples);
 	if (!damage)
 		return NULL;
-	rec->damage = strpool__add(rec->events.names, damage->text);
 	if (!rec->nr_samples)
 		return brbe_err__new("%s, and no sample is whole; copy or record it again",
 				     damage->text);

@@ -25,15 +25,14 @@ struct recording {
 	unsigned int jobs; /* threads that may read it; 0 chooses */
 	u64 data_start, data_end;
 	bool pipe_mode, compressed;
-	const char *damage; /* what is wrong with the file, or NULL */
-	bool is_aggregate;  /* a .brbe file: only the source is open, and its reader fills in the
-			       rest */
-	bool big_endian;    /* as it was written; the source is converted */
-	bool in_parts;	    /* made by perf record --threads */
-	bool from_text;	    /* perf script's, which was converted to pipe mode */
-	bool shared_space;  /* all samples use the mappings of pid 0 */
-	bool timed;	    /* records take effect in the order of their times, not of the file */
-	bool in_order;	    /* the samples' times never fall */
+	bool is_aggregate; /* a .brbe file: only the source is open, and its reader fills in the
+			      rest */
+	bool big_endian;   /* as it was written; the source is converted */
+	bool in_parts;	   /* made by perf record --threads */
+	bool from_text;	   /* perf script's, which was converted to pipe mode */
+	bool shared_space; /* all samples use the mappings of pid 0 */
+	bool timed;	   /* records take effect in the order of their times, not of the file */
+	bool in_order;	   /* the samples' times never fall */
 	enum cpu_arch arch;
 	u32 aux_type;	 /* of its RECORD_AUXTRACE_INFO, or 0 */
 	struct spe *spe; /* NULL unless it is of Arm SPE */
