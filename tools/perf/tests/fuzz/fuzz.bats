@@ -53,7 +53,7 @@ failed()
 }
 
 @test "fuzz spe" {
-	fuzz spe recording spe_metadata__add_id_index spe_metadata__find
+	fuzz spe recording spe_metadata__add_id_index spe_metadata__find line_table__read_rows
 }
 
 @test "fuzz aggregate" {

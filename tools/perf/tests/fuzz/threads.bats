@@ -37,6 +37,13 @@ PY
 	race_free report --sort addr_from,symbol_to,srcline_to,type,pid,comm,event
 	head -c 15000001 perf.data | zstd -1 >cut.zst
 	race_free report -i cut.zst -i perf.data --comm worker-3
+	race_free merge -o - perf.data cut.zst
+}
+
+@test "SPE is written by threads, and its buffers are decoded side by side, without a race" {
+	build tasks -pthread
+	"$TSAN" record --emulate --spe --spe-pmus 2 --exact -- ./tasks threads
+	race_free report --sort symbol_from,symbol_to,type,tid,event
 }
 
 @test "the recorder collects from threads, and a profile is made, without a race" {
