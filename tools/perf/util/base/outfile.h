@@ -20,8 +20,6 @@ struct outfile {
 struct brbe_err *outfile__open(const char *path, struct outfile **ret);
 /* Gives the file its name. */
 struct brbe_err *outfile__commit(struct outfile *file);
-/* For callers that still pass a second argument. */
-#define outfile__commit(file, ...) outfile__commit(file)
 /* Discards what was not committed. */
 void outfile__free(struct outfile *file);
 DEFINE_CLEANUP(struct outfile, outfile__free)
