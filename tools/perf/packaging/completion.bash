@@ -32,21 +32,13 @@ _perf_brbe_value()
 	esac
 }
 
-# _perf_brbe_complete PROGRAM INDEX, where INDEX is that of the command in COMP_WORDS.
-_perf_brbe_complete()
+# _perf_brbe_arguments HELP: for the command that printed it.
+_perf_brbe_arguments()
 {
-	local program=$1 command=${COMP_WORDS[$2]} help pattern
-	local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-	local before=" ${COMP_WORDS[*]:$2:COMP_CWORD-$2} "
+	local help=$1 word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} pattern
 
-	COMPREPLY=()
-	if [[ $before == '  ' || $before == ' help ' ]]; then
-		help=$("$program" -h 2>/dev/null)
-		_perf_brbe_offer -W "$(awk '/^  [a-z]/ { print $1 }' <<<"$help") help --version" -- "$word"
-		return
-	fi
-	if [[ $before == *' -- '* ]]; then
-		[ "$previous" != -- ] || _perf_brbe_value PROGRAM '' "$word"
+	if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+		[[ $previous != -- || $help != *' -- COMMAND'* ]] || _perf_brbe_value PROGRAM '' "$word"
 		compopt -o default
 		return
 	fi
@@ -57,7 +49,6 @@ _perf_brbe_complete()
 	elif [ "$previous" = = ]; then
 		previous=${COMP_WORDS[COMP_CWORD - 2]}
 	fi
-	help=$("$program" help "$command" 2>/dev/null)
 	pattern=$'\n'" +(-., )?$previous(, --[a-z0-9-]+)? ([A-Z][^ ]*) +([^"$'\n'"]*)"
 	if [[ $previous =~ ^-[[:alnum:]-]+$ && $help =~ $pattern ]]; then
 		_perf_brbe_value "${BASH_REMATCH[3]}" "${BASH_REMATCH[4]}" "$word"
@@ -68,11 +59,27 @@ _perf_brbe_complete()
 	fi
 }
 
+# _perf_brbe_complete PROGRAM INDEX, where INDEX is that of its first argument in COMP_WORDS.
+_perf_brbe_complete()
+{
+	local program=$1 before=${COMP_WORDS[*]:$2:COMP_CWORD-$2} commands
+
+	COMPREPLY=()
+	if [[ ${program##*/} == perf-brbe-* ]]; then
+		_perf_brbe_arguments "$("$program" -h 2>/dev/null)"
+	elif [[ -z $before || $before == help ]]; then
+		commands=$("$program" -h 2>/dev/null | awk '/^  [a-z]/ { print $1 }')
+		_perf_brbe_offer -W "$commands help --version" -- "${COMP_WORDS[COMP_CWORD]}"
+	else
+		_perf_brbe_arguments "$("$program" help "${COMP_WORDS[$2]}" 2>/dev/null)"
+	fi
+}
+
 _perf_brbe()
 {
-	local program=perf-brbe
+	local program=$1
 
-	! command -v "$1" >/dev/null || program=$1
+	command -v "$program" >/dev/null || program=${program##*/}
 	_perf_brbe_complete "$program" 1
 }
 
@@ -102,18 +109,18 @@ _perf_with_brbe()
 	while [[ $first -lt $COMP_CWORD && ${COMP_WORDS[first]} == -* ]]; do
 		first=$((first + 1))
 	done
-	if [[ $first -lt $COMP_CWORD && ${COMP_WORDS[first]} == brbe ]]; then
+	if [[ $first -lt $COMP_CWORD && ${COMP_WORDS[first]} == brbe* ]]; then
 		compopt +o bashdefault +o default +o nospace
-		_perf_brbe_complete perf-brbe $((first + 1))
+		_perf_brbe_complete "perf-${COMP_WORDS[first]}" $((first + 1))
 		return
 	fi
 	declare -F _perf >/dev/null || _perf_brbe_load_perf
 	! declare -F _perf >/dev/null || _perf "$@"
 	# A package that is removed leaves its files in /etc.
 	if [[ $first == "$COMP_CWORD" || $3 == help ]] && command -v perf-brbe >/dev/null; then
-		_perf_brbe_offer -W brbe -- "$2"
+		_perf_brbe_offer -W "brbe brbe-fleet" -- "$2"
 	fi
 }
 
-complete -F _perf_brbe perf-brbe
+complete -F _perf_brbe perf-brbe perf-brbe-fleet
 _perf_brbe_wrap_perf

@@ -55,6 +55,7 @@ each_file()
 	"$1" link "$programs/perf-brbe" "$bindir/perf-brbe"
 	for file in "$src"/scripts/perf-brbe-*; do
 		"$1" program "$file" "$bindir/${file##*/}"
+		"$1" link "$bashcompdir/perf-brbe" "$bashcompdir/${file##*/}"
 	done
 	"$1" data "$src/packaging/completion.bash" "$bashcompdir/perf-brbe"
 	"$1" data "$src/packaging/completion.bash" "$(completion_hook)"

@@ -26,9 +26,18 @@ commands()
 	perf-brbe -h | awk '/^  [a-z]/ { print $1 }'
 }
 
+# Each command as it is typed after 'perf'.
+command_lines()
+{
+	commands | sed 's/^/brbe /'
+	find "$TREE/bin" -name 'perf-brbe-*' -printf '%f\n' | sed 's/^perf-//'
+}
+
+# options_of COMMAND-LINE
 options_of()
 {
-	perf-brbe "$1" -h | grep -oE '^ +(-., )?--[a-z0-9-]+' | grep -oE -- '--.*' | sort
+	# shellcheck disable=SC2086
+	perf-$1 -h | grep -oE '^ +(-., )?--[a-z0-9-]+' | grep -oE -- '--.*' | sort
 }
 
 # completes LINE: what an interactive bash offers at the end of the line.
@@ -58,6 +67,10 @@ completes()
 	same "$(find opt -name '*perf-brbe*')" ""
 }
 
+@test "install: the guides' links lead to installed files" {
+	links_resolve "$TREE"
+}
+
 @test "install: a relative prefix is refused" {
 	run -2 make_install install prefix=local DESTDIR="$PWD/"
 	contains "$output" "must be an absolute path"
@@ -81,15 +94,16 @@ print(next(perf_brbe.report("perf.data", sort=["symbol_to"], symbol=["direct"], 
 }
 
 @test "man: every command has a page, with all its options and a real run" {
-	local command overview page
+	local command lines overview page
 
 	overview=$(man perf-brbe)
-	for command in $(commands); do
-		page=$(man 1 "perf-brbe-$command")
+	mapfile -t lines < <(command_lines)
+	for command in "${lines[@]}"; do
+		page=$(man 1 "perf-${command/ /-}")
 		same "$(sed -nE '/^OPTIONS/,/^[A-Z]/s/^ {7}(-., )?(--[a-z0-9-]+).*/\2/p' <<<"$page" | sort)" \
 			"$(options_of "$command")"
-		contains "$page" "\$ perf brbe $command"
-		contains "$overview" "perf-brbe-$command(1)"
+		contains "$page" "\$ perf $command"
+		contains "$overview" "perf-${command/ /-}(1)"
 	done
 }
 
@@ -102,13 +116,15 @@ print(next(perf_brbe.report("perf.data", sort=["symbol_to"], symbol=["direct"], 
 }
 
 @test "completion: commands and options are the program's own" {
-	local command
+	local command lines
 
 	same "$(completes 'perf brbe re')" "$(commands | grep ^re | sort)"
 	same "$(completes 'perf-brbe help hi')" history
-	same "$(completes 'perf --no-pager brbe report --')" "$(options_of report)"
-	for command in $(commands); do
-		same "$(completes "perf-brbe $command --")" "$(options_of "$command")"
+	same "$(completes 'perf --no-pager brbe report --')" "$(options_of 'brbe report')"
+	same "$(completes 'perf brbe-fleet --ho')" --hosts
+	mapfile -t lines < <(command_lines)
+	for command in "${lines[@]}"; do
+		same "$(completes "perf-$command --")" "$(options_of "$command")"
 	done
 }
 
@@ -126,6 +142,6 @@ print(next(perf_brbe.report("perf.data", sort=["symbol_to"], symbol=["direct"], 
 }
 
 @test "completion: perf keeps its own" {
-	same "$(completes 'perf b' | xargs)" "bench brbe buildid-cache buildid-list"
+	same "$(completes 'perf b' | xargs)" "bench brbe brbe-fleet buildid-cache buildid-list"
 	same "$(completes 'perf report --branch-s')" --branch-stack
 }
