@@ -59,6 +59,16 @@ agrees()
 	done
 }
 
+@test "arm64: so are an aggregate, and what is inferred from SPE" {
+	build calc
+	emulate 0 -c 100003 -- ./calc
+	emulate 0 --spe -o spe.data -- ./calc
+	agrees merge -o made perf.data
+	agrees merge -o made spe.data
+	agrees report -i spe.data --format json
+	agrees profile -i spe.data --binary calc -o made
+}
+
 @test "arm64: and the reports of real recordings" {
 	local file count=0
 
