@@ -25,7 +25,7 @@ sources '*.md' | xargs tools/perf/scripts/check-links.py ./*.md
 echo "clang-format"
 sources '*.[ch]' '*.cc' | xargs clang-format-22 --dry-run -Werror
 echo "shellcheck"
-sources '*.sh' '*.bash' '*.bats' run init | xargs shellcheck -x -P SCRIPTDIR
+sources '*.sh' '*.bash' '*.bats' 'perf-brbe-*' run init | xargs shellcheck -x -P SCRIPTDIR
 echo "luacheck"
 sources '*.lua' | xargs -r luacheck -q --globals PANDOC_SCRIPT_FILE pandoc Pandoc
 echo "flake8"
