@@ -15,7 +15,8 @@ const char *recording__trace_name(const struct recording *rec)
 					     "Arm SPE",	     "s390 CPU-MF",
 					     "HiSilicon PTT" };
 
-	return rec->aux_type < ARRAY_SIZE(names) ? names[rec->aux_type] : "an unknown kind of";
+	return rec->aux_type < ARRAY_SIZE(names) ? names[rec->aux_type] :
+						   "AUX data of an unknown kind";
 }
 
 static struct brbe_err *explain_spe(const struct recording *rec)

@@ -3,9 +3,33 @@
 
 #include "util/perfdata/spe.h"
 
-struct waiting {
+#define BLOCK_SIZE 4096
+#define NR_BLOCKS 1024
+
+struct seen {
 	struct moment moment;
 	u16 size; /* of the record */
+	bool ends_run;
+};
+
+/* The samples of one chunk. Its last run to end frees it. */
+struct batch {
+	VEC(struct seen) all;
+	size_t nr_runs;
+};
+
+/* A run of samples that are in order already, as those of one of perf's buffers are. */
+struct waiting {
+	struct moment moment; /* of the next */
+	const struct seen *next;
+	struct batch *batch;
+};
+
+/* What lies outside the window. */
+struct copies {
+	u64 numbers[NR_BLOCKS]; /* of the blocks, from 1 */
+	u8 blocks[NR_BLOCKS][BLOCK_SIZE];
+	u8 record[UINT16_MAX]; /* one that is in several */
 };
 
 /* No sample of the chunk comes before this. */
@@ -55,65 +79,120 @@ static void push(struct ordered *ordered, struct waiting added)
 	heap[at] = added;
 }
 
-static struct waiting pop(struct ordered *ordered)
+static void replace_first(struct ordered *ordered, struct waiting added)
 {
 	struct waiting *heap = ordered->heap.items;
-	size_t nr = --ordered->heap.nr, at = 0;
-	struct waiting first = heap[0], last = heap[nr];
+	size_t nr = ordered->heap.nr, at = 0;
 
 	for (size_t child; (child = 2 * at + 1) < nr; at = child) {
 		if (child + 1 < nr && earlier(heap[child + 1], heap[child]))
 			child++;
-		if (earlier(last, heap[child]))
+		if (earlier(added, heap[child]))
 			break;
 		heap[at] = heap[child];
 	}
-	heap[at] = last;
+	heap[at] = added;
+}
+
+static void end_run(struct batch *batch)
+{
+	if (--batch->nr_runs)
+		return;
+	vec__exit(&batch->all);
+	free(batch);
+}
+
+static struct seen pop(struct ordered *ordered)
+{
+	struct waiting run = *ordered->heap.items;
+	struct seen first = *run.next++;
+
+	if (first.ends_run) {
+		end_run(run.batch);
+		run = ordered->heap.items[--ordered->heap.nr];
+	} else {
+		run.moment = run.next->moment;
+	}
+	replace_first(ordered, run);
 	return first;
+}
+
+static void add_chunk(struct ordered *ordered, const struct chunk *chunk)
+{
+	struct batch *batch = xcalloc(1, sizeof(*batch));
+	struct records *records = &ordered->records;
+	struct sample sample;
+
+	records->pos = chunk->start;
+	records->end = chunk->end;
+	while (recording__next_sample(ordered->rec, records, &sample)) {
+		if (batch->all.nr)
+			vec__last(&batch->all)->ends_run =
+				sample.time < vec__last(&batch->all)->moment.time;
+		vec__push(&batch->all, (struct seen){ { sample.time, sample.offset },
+						      records->pos - sample.offset,
+						      true });
+	}
+	vec__for_each(seen, &batch->all) {
+		if (seen > batch->all.items && !seen[-1].ends_run)
+			continue;
+		batch->nr_runs++;
+		push(ordered, (struct waiting){ seen->moment, seen, batch });
+	}
+	if (!batch->nr_runs)
+		free(batch);
 }
 
 /* Reads chunks until none of the others can hold a sample before the earliest one seen. */
 static bool fill(struct ordered *ordered)
 {
-	struct records *records = &ordered->records;
-	struct sample sample;
-
 	for (; ordered->next_chunk < ordered->chunks.nr; ordered->next_chunk++) {
 		const struct chunk *chunk = &ordered->chunks.items[ordered->next_chunk];
 
 		if (ordered->heap.nr &&
 		    moment__compare(ordered->heap.items->moment, start_of(chunk)) < 0)
 			break;
-		records->pos = chunk->start;
-		records->end = chunk->end;
-		while (recording__next_sample(ordered->rec, records, &sample))
-			push(ordered, (struct waiting){ { sample.time, sample.offset },
-							records->pos - sample.offset });
-		if (records->stop == RECORDS_UNREADABLE)
+		add_chunk(ordered, chunk);
+		if (ordered->records.stop == RECORDS_UNREADABLE)
 			return false;
 	}
 	return ordered->heap.nr;
+}
+
+static const u8 *copy(struct copies *copies, const struct source *source, u64 offset, u16 size)
+{
+	u64 start = ALIGN_DOWN(offset, BLOCK_SIZE), number = offset / BLOCK_SIZE + 1;
+	size_t slot = hash__mix(0, number) % NR_BLOCKS;
+
+	if (offset + size > start + BLOCK_SIZE)
+		return source__read(source, offset, copies->record, size) ? copies->record : NULL;
+	if (copies->numbers[slot] != number && !source__read(source, start, copies->blocks[slot],
+							     MIN(source->size - start, BLOCK_SIZE)))
+		return NULL;
+	copies->numbers[slot] = number;
+	return copies->blocks[slot] + (offset - start);
 }
 
 /* A copy is cheaper than moving the window back and forth between the CPUs' buffers. */
 static const u8 *fetch(struct ordered *ordered, u64 offset, u16 size)
 {
 	struct window *window = &ordered->records.window;
+	const u8 *data;
 
 	if (window__has(window, offset, size))
 		return window__get(window, offset, size);
 	if (!ordered->copy)
-		ordered->copy = xmalloc(UINT16_MAX);
-	if (source__read(window->source, offset, ordered->copy, size))
-		return ordered->copy;
-	ordered->records.stop = RECORDS_UNREADABLE;
-	return NULL;
+		ordered->copy = xcalloc(1, sizeof(struct copies));
+	data = copy((struct copies *)ordered->copy, window->source, offset, size);
+	if (!data)
+		ordered->records.stop = RECORDS_UNREADABLE;
+	return data;
 }
 
 bool ordered__next(struct ordered *ordered, struct sample *ret)
 {
 	const struct recording *rec = ordered->rec;
-	struct waiting next;
+	struct seen next;
 	struct record record;
 	const u8 *data;
 
@@ -141,6 +220,8 @@ void ordered__exit(struct ordered *ordered)
 {
 	records__exit(&ordered->records);
 	vec__exit(&ordered->chunks);
+	vec__for_each(run, &ordered->heap)
+		end_run(run->batch);
 	vec__exit(&ordered->heap);
 	free(ordered->copy);
 }

@@ -30,8 +30,8 @@ static u64 load_payload(const u8 *data, size_t left, unsigned int size)
 }
 
 /* False if the packet ends the record. */
-static inline bool take_packet(struct spe_record *record, unsigned int header, u64 payload,
-			       bool *in_el2)
+static __always_inline bool take_packet(struct spe_record *record, unsigned int header, u64 payload,
+					bool *in_el2)
 {
 	switch (header) {
 	case SPE_TIMESTAMP:
@@ -133,6 +133,41 @@ static void finish(struct spe_record *record, enum spe_state state, size_t size)
 	record->size = size;
 }
 
+/*
+ * Takes the packets that most records are made of. With a case for each, the next header's place
+ * is predicted, and need not wait for this one to be loaded. Returns how far it got.
+ */
+static inline size_t take_common(struct spe_record *record, const u8 *data, size_t at, size_t limit,
+				 bool *in_el2)
+{
+#define COMMON(header)                                                                          \
+	case header:                                                                            \
+		take_packet(record, header,                                                     \
+			    load_payload(data + at + 1, sizeof(u64), SPE_PAYLOAD_SIZE(header)), \
+			    in_el2);                                                            \
+		at += 1 + SPE_PAYLOAD_SIZE(header);                                             \
+		break
+
+	while (at + 1 + sizeof(u64) <= limit) {
+		switch (data[at]) {
+			COMMON(SPE_ADDRESS + SPE_ADDRESS_TARGET);
+			COMMON(SPE_ADDRESS + SPE_ADDRESS_DATA_VIRTUAL);
+			COMMON(SPE_ADDRESS + SPE_ADDRESS_PREVIOUS_TARGET);
+			COMMON(SPE_COUNTER + SPE_COUNTER_TOTAL);
+			COMMON(SPE_COUNTER + SPE_COUNTER_ISSUE);
+			COMMON(SPE_COUNTER + SPE_COUNTER_TRANSLATION);
+			COMMON(SPE_CONTEXT + SPE_CONTEXT_EL2);
+			COMMON(SPE_OPERATION + SPE_CLASS_BRANCH);
+			COMMON(SPE_SIZED(SPE_EVENTS, 1));
+			COMMON(SPE_SIZED(SPE_EVENTS, 2));
+		default:
+			return at;
+		}
+	}
+	return at;
+#undef COMMON
+}
+
 void spe_record__read(struct spe_record *ret, const u8 *data, size_t size, u64 position)
 {
 	size_t limit = MIN(size, SPE_RECORD_MAX), at = 0;
@@ -157,6 +192,7 @@ void spe_record__read(struct spe_record *ret, const u8 *data, size_t size, u64 p
 		at = payload_at + packet.payload_size;
 		if (!take_packet(ret, packet.header, payload, &in_el2))
 			return finish(ret, ret->has_pc ? SPE_WHOLE : SPE_BROKEN, at);
+		at = take_common(ret, data, at, limit, &in_el2);
 	}
 	finish(ret, limit == SPE_RECORD_MAX ? SPE_BROKEN : SPE_UNFINISHED, at);
 }
