@@ -231,6 +231,9 @@ PY
 	perf-brbe script -F ip,brstack >text
 	same "$(rows taken -i text | xargs)" "true 7999 false 1001"
 	same "$(perf-brbe history -i text --format json | wc -l)" 7999
+	emulate 7 --exact -o brbe.data -- ./counted
+	same "$(perf-brbe report -i perf.data -i brbe.data -s event --format json |
+		jq -r '"\(.event[:4]) \(.cycles_are_latency)"' | sort | xargs)" "arm_ true inst null"
 	perf-brbe merge -o sum.brbe perf.data
 	same "$(rows taken,pmu -i sum.brbe | xargs)" "true arm_spe_0 7999 false arm_spe_0 1001"
 }

@@ -88,17 +88,18 @@ class Spe(Recording):
         self.sections[7] = pack("II", 8, 8)
         self.positions = {}
         if clock:
-            self.data.append(record(79, words(21, 40 << 21, 1000, 0, (1 << 56) - 1, 0x101)))
+            self.data.append(record(79, words(21, 40 << 21, 1000, 0, (1 << 56) - 1)
+                                    + pack("BB6x", 1, 1)))
         cpus = b"".join(
             words(0x1010101010101010, cpu, 4, 0x410fd0c0 + 16 * (cpu // 2), FIRST_TYPE + cpu // 2,
                   256, 0) for cpu in range(2 * pmus))
-        self.data.append(record(70, words(4) + (
+        self.data.append(record(70, pack("I4x", 4) + (
             words(FIRST_TYPE, 0) if version == 1 else words(2, 4, FIRST_TYPE, 2 * pmus) + cpus)))
 
     def from_cpu(self, kind, body, cpu=0, pid=1, tid=None, time=0, event=None, misc=0):
         event = event or self.dummy
         self.data.append(record(kind, body + event.pick(
-            (TID, pack("ii", pid, tid or pid)), (TIME, words(time)), (CPU, words(cpu)),
+            (TID, pack("ii", pid, tid or pid)), (TIME, words(time)), (CPU, pack("i4x", cpu)),
             (IDENTIFIER, words(event.id))), misc))
 
     def thread(self, pid, tid, time=1000):

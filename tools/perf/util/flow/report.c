@@ -28,7 +28,7 @@ static void add_field(struct report *report, const struct field *field)
 	if (!report__has_key(report, field->name))
 		report->keys[report->nr_keys++] = field;
 	report->rows.key_size = report->nr_keys * sizeof(struct value);
-	report->rows.entry_size = report->rows.key_size + NR_MEASURES * sizeof(u64);
+	report->rows.entry_size = report->rows.key_size + (NR_MEASURES + 1) * sizeof(u64);
 }
 
 static struct brbe_err *add_key(struct report *report, const char *name)
@@ -81,7 +81,9 @@ unsigned int report__details(const struct report *report)
 
 static struct report_row row_at(const struct report *report, const void *entry)
 {
-	return (struct report_row){ entry, (u64 *)((const char *)entry + report->rows.key_size) };
+	u64 *sums = (u64 *)((const char *)entry + report->rows.key_size);
+
+	return (struct report_row){ entry, sums, sums + NR_MEASURES };
 }
 
 struct report_row report__row(const struct report *report, size_t index)
@@ -114,11 +116,14 @@ static void add_edge(struct report *report, const struct edge *edge, struct bran
 			branch__infer_type(branch, symbolizer);
 		values[i] = report->keys[i]->get(branch, symbolizer);
 	}
-	*(branch->kind.single ? &report->has_latencies : &report->has_intervals) = true;
 	row = row_at(report, hash__get(&report->rows, values));
 	for (size_t i = 0; i < NR_MEASURES; i++) {
 		row.sums[i] += sums[i];
 		report->totals[i] += sums[i];
+	}
+	if (branch->kind.single) {
+		*row.nr_latencies += edge->count;
+		report->nr_latencies += edge->count;
 	}
 }
 

@@ -21,17 +21,18 @@ struct report {
 	const struct field *keys[NR_FIELDS];
 	size_t nr_keys;
 	enum measure order;
-	struct hash rows; /* the keys' values, then the sums */
+	struct hash rows; /* the keys' values, then the sums and nr_latencies */
 	u64 totals[NR_MEASURES];
 	u64 nr_samples;
 	u64 nr_not_taken; /* among the rows if a key tells them apart, and else left out */
 	bool default_keys;
-	bool has_latencies, has_intervals; /* what the cycles of its edges are */
+	u64 nr_latencies;
 };
 
 struct report_row {
 	const struct value *values; /* one for each key */
 	u64 *sums;		    /* by enum measure; the weight is in WEIGHT_ONE */
+	u64 *nr_latencies;	    /* of its records, those of SPE */
 };
 
 /* sort lists fields to group by, and may name a measure to order by. */

@@ -144,14 +144,6 @@ void spe_metadata__add_aux(struct spe_metadata *meta, const struct events *event
 	counts[SPE_NR_COLLIDED] += !!(flags & PERF_AUX_FLAG_COLLISION);
 }
 
-const struct spe_unit *spe_metadata__unit(const struct spe_metadata *meta,
-					  const struct event *event)
-{
-	const struct link *link = find_link(&meta->by_type, event->attr.type);
-
-	return link && event->single ? &meta->pmus.items[link->pmu] : NULL;
-}
-
 bool spe_metadata__find(const struct spe_metadata *meta, const struct spe_buffer *buffer, u32 *ret)
 {
 	const struct link *by_owner =

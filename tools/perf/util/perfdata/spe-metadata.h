@@ -32,9 +32,6 @@ void spe_metadata__add_id_index(struct spe_metadata *meta, const struct events *
 void spe_metadata__add_aux(struct spe_metadata *meta, const struct events *events,
 			   const struct record *record);
 
-/* NULL unless the event is an SPE PMU's. */
-const struct spe_unit *spe_metadata__unit(const struct spe_metadata *meta,
-					  const struct event *event);
 /* An index into pmus. False if nothing tells, and it is the first one's. */
 bool spe_metadata__find(const struct spe_metadata *meta, const struct spe_buffer *buffer, u32 *ret);
 

@@ -148,12 +148,31 @@ static bool is_shown(const struct brstack *view, const struct visit *visit, u64 
 	       visit__branch(visit, &entry, &branch);
 }
 
+static void write_id(struct out *out, s32 id)
+{
+	if (id > 0)
+		out__decimal_padded(out, id, 5);
+	else
+		out__printf(out, "%5d", id);
+	out__putc(out, ' ');
+}
+
 static void write_ids(const struct brstack *view, s32 pid, s32 tid)
 {
 	if (view->opts->pid && view->opts->tid)
 		out__printf(view->out, "%5d/%-5d ", pid, tid);
 	else if (view->opts->pid || view->opts->tid)
-		out__printf(view->out, "%5d ", view->opts->pid ? pid : tid);
+		write_id(view->out, view->opts->pid ? pid : tid);
+}
+
+/* As " %16llx", which would take longer than all else in a sample of SPE. */
+static void write_ip(struct out *out, u64 ip)
+{
+	char text[] = "                0";
+
+	for (char *at = text + strlen(text); ip; ip >>= 4)
+		*--at = "0123456789abcdef"[ip & 15];
+	out__puts(out, text);
 }
 
 static bool write_sample(void *arg, const struct visit *visit)
@@ -170,7 +189,7 @@ static bool write_sample(void *arg, const struct visit *visit)
 		return true;
 	write_ids(view, sample->pid, sample->tid);
 	if (view->opts->ip)
-		out__printf(out, " %16llx", sample->ip);
+		write_ip(out, sample->ip);
 	for (u64 i = first; i < sample->nr_entries; i++) {
 		if (!filtered || is_shown(view, visit, i))
 			write_entry(view, visit, sample__entry(sample, i));

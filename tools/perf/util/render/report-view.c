@@ -80,7 +80,10 @@ void report__write_text(const struct report *report, const struct session *sessi
 		table__column(&table, "weight", COLUMN_NUMBER);
 	table__column(&table, "missed", COLUMN_NUMBER);
 	if (report->totals[MEASURE_CYCLES])
-		table__column(&table, report->has_intervals ? "cycles" : "latency", COLUMN_NUMBER);
+		table__column(&table,
+			      report->nr_latencies == report->totals[MEASURE_COUNT] ? "latency" :
+										      "cycles",
+			      COLUMN_NUMBER);
 	for (size_t i = 0; i < report->nr_keys; i++)
 		table__column(&table, report->keys[i]->name,
 			      report->keys[i]->format == FIELD_TEXT ? COLUMN_TEXT : COLUMN_FIXED);
@@ -104,7 +107,7 @@ void report__write_json(const struct report *report, const struct session *sessi
 		json__weight(&json, "weight", row.sums[MEASURE_WEIGHT]);
 		json__number(&json, "cycles", row.sums[MEASURE_CYCLES]);
 		json__number(&json, "mispredicted", row.sums[MEASURE_MISPREDICTED]);
-		if (report->has_latencies)
+		if (*row.nr_latencies)
 			json__bool(&json, LATENCY_MARK, true);
 		json__bool(&json, "emulated", session->emulated);
 		json__end(&json);
@@ -123,7 +126,7 @@ void report__write_csv(const struct report *report, const struct session *sessio
 			  (struct sheet_column){ .name = measure_names[m],
 						 .kind = m == MEASURE_WEIGHT ? CELL_REAL :
 									       CELL_COUNT });
-	if (report->has_latencies)
+	if (report->nr_latencies)
 		vec__push(&sheet.columns,
 			  (struct sheet_column){ .name = LATENCY_MARK, .kind = CELL_BOOL });
 	for (size_t i = 0; i < rows_shown(report, limit); i++) {
@@ -136,8 +139,8 @@ void report__write_csv(const struct report *report, const struct session *sessio
 				  m == MEASURE_WEIGHT ?
 					  cell__ratio((double)row.sums[m], WEIGHT_ONE) :
 					  cell__number(row.sums[m]));
-		if (report->has_latencies)
-			vec__push(&sheet.cells, cell__number(true));
+		if (report->nr_latencies)
+			vec__push(&sheet.cells, cell__number(*row.nr_latencies != 0));
 	}
 	sheet__write(&sheet, &(struct sheet_opts){ SHEET_CSV, 0, session->emulated }, out);
 }
