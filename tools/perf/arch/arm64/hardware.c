@@ -19,7 +19,8 @@
 /* PMSIRR_EL1 holds bits 31:8 of the period. */
 #define SPE_PERIOD_STEP 256
 #define SPE_PERIOD_MAX 0xffffff00ULL
-#define FIRST_PERF_FOR_SEVERAL_SPES "6.12"
+#define PATCHED_PERF_VERSION "6.12"
+#define PATCHED_PERF "perf " PATCHED_PERF_VERSION " with the patches in kernel-patch/perf"
 
 enum outcome {
 	NOT_WRITTEN,
@@ -72,35 +73,34 @@ static u64 spe_period(const struct hardware_opts *opts, const struct spe_pmus *p
 /* An older perf opens every event, but gives buffers to the first PMU only, and says nothing. */
 static void check_perf_version(const struct hardware_opts *opts, const struct spe_pmus *pmus)
 {
-	FILE *pipe = popen("perf --version", "re"); /* NOLINT(cert-env33-c): a fixed command */
+	/* NOLINTNEXTLINE(bugprone-command-processor): the command is fixed. */
+	FILE *pipe = popen("perf --version", "re");
 	char version[64];
 
 	if (!pipe)
 		return;
 	if (fscanf(pipe, "perf version %63[0-9.]", version) == 1 &&
-	    strverscmp(version, FIRST_PERF_FOR_SEVERAL_SPES) < 0)
+	    strverscmp(version, PATCHED_PERF_VERSION) < 0)
 		diag__warn(
 			&opts->diag,
-			"perf %s records on %s (CPUs %s) alone; for all %zu SPE PMUs install perf " FIRST_PERF_FOR_SEVERAL_SPES
-			" or later, or else keep the program there with 'taskset -c %s'",
+			"perf %s records on %s (CPUs %s) alone; for all %zu SPE PMUs use " PATCHED_PERF
+			", or else keep the program there with 'taskset -c %s'",
 			version, pmus->all.items->name, pmus->all.items->cpus, pmus->all.nr,
 			pmus->all.items->cpus);
 	pclose(pipe);
 }
 
-static struct brbe_err *ask_for_spe(const struct hardware_opts *opts, struct strlist *command)
+static struct brbe_err *ask_for_spe(const struct hardware_opts *opts, const struct spe_pmus *pmus,
+				    struct strlist *command)
 {
-	struct spe_pmus pmus __cleanup(spe_pmus__exit);
-
-	spe_pmus__find(&pmus);
-	if (!pmus.all.nr) {
+	if (!pmus->all.nr) {
 		struct spe_absence why = spe_pmus__why_none();
 
 		return brbe_err__new("%s; %s", why.cause, why.remedy);
 	}
-	if (pmus.all.nr > 1)
-		check_perf_version(opts, &pmus);
-	vec__for_each(pmu, &pmus.all) {
+	if (pmus->all.nr > 1)
+		check_perf_version(opts, pmus);
+	vec__for_each(pmu, &pmus->all) {
 		char *event __autofree =
 			xasprintf("%s/%s/%s%s", pmu->name, pmu->terms,
 				  opts->filter & PERF_SAMPLE_BRANCH_USER ? "u" : "",
@@ -108,7 +108,7 @@ static struct brbe_err *ask_for_spe(const struct hardware_opts *opts, struct str
 
 		add_option(command, "-e", event);
 	}
-	add_period(command, spe_period(opts, &pmus));
+	add_period(command, spe_period(opts, pmus));
 	return NULL;
 }
 
@@ -161,7 +161,7 @@ static enum outcome outcome_of(const char *path)
 
 /* perf would move a good recording aside before it knows whether it can make a new one. */
 static struct brbe_err *record_to_file(const struct hardware_opts *opts, struct strlist *command,
-				       int *ret_status)
+				       size_t nr_spe_pmus, int *ret_status)
 {
 	struct growing file __cleanup(growing__exit) = {};
 	enum outcome outcome;
@@ -174,8 +174,11 @@ static struct brbe_err *record_to_file(const struct hardware_opts *opts, struct 
 		return growing__finish(&file);
 	if (outcome == UNFINISHED)
 		return brbe_err__new(
-			"%s: perf record ended with status %d before it had finished the file, as on a full disk; perf brbe reads what is there",
-			file.path, *ret_status);
+			"%s: perf record ended with status %d before it had finished the file; perf brbe reads what is there. %s",
+			file.path, *ret_status,
+			nr_spe_pmus > 1 ?
+				"Stock perf stops at the first data from a second SPE PMU: use " PATCHED_PERF :
+				"Check that the disk has room");
 	growing__discard(&file);
 	if (err || !*ret_status)
 		return err;
@@ -187,17 +190,20 @@ static struct brbe_err *record_to_file(const struct hardware_opts *opts, struct 
 struct brbe_err *hardware__record(const struct hardware_opts *opts, int *ret_status)
 {
 	struct strlist command __cleanup(strlist__exit) = {};
+	struct spe_pmus pmus __cleanup(spe_pmus__exit) = {};
 	char *perf __autofree = path__find_program("perf");
 
 	if (!perf)
 		return brbe_err__new(
 			"perf: not found; install linux-perf, or record with --emulate");
 	add_option(&command, perf, "record");
-	if (opts->spe)
-		TRY(ask_for_spe(opts, &command));
-	else
+	if (opts->spe) {
+		spe_pmus__find(&pmus);
+		TRY(ask_for_spe(opts, &pmus, &command));
+	} else {
 		ask_for_branch_stacks(opts, &command);
+	}
 	if (!strcmp(opts->output, "-"))
 		return run_perf(opts, &command, opts->output, ret_status);
-	return record_to_file(opts, &command, ret_status);
+	return record_to_file(opts, &command, pmus.all.nr, ret_status);
 }

@@ -122,7 +122,7 @@ is_whole()
 		is_whole perf.data
 		perf report -D >dump
 	done
-	holds "$(info .branches) > 0"
+	grep -q "PERF_RECORD_COMM exec: counted" dump
 }
 
 # on_small_disk ARG...: records to disk/out, where an older file is, and copies the results here.

@@ -291,9 +291,10 @@ struct brbe_err *writer__open(const char *path, const struct writer_opts *opts, 
 	events__init(&writer->events, &writer->names);
 	TRY(growing__begin(&writer->file, path, 0666));
 	writer->fd = open(writer->file.path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+	/* ENXIO is a FIFO that nobody reads. */
 	if (writer->fd < 0 && errno != ENXIO)
 		return brbe_err__errno("%s: cannot create", path);
-	if (lseek(writer->fd, 0, SEEK_CUR) != 0)
+	if (writer->fd < 0 || lseek(writer->fd, 0, SEEK_CUR) != 0)
 		return brbe_err__new(
 			"%s: is not a file of its own, and a recording needs one; name a file with -o",
 			path);

@@ -72,7 +72,7 @@ static void put_switch(struct spe_machine *machine, u32 cpu, u16 misc)
 
 static void switch_out(struct spe_machine *machine, u32 cpu)
 {
-	if (cpu == NO_CPU || !machine->cpus[cpu].task.tid)
+	if (!machine->cpus[cpu].task.tid)
 		return;
 	put_switch(machine, cpu, PERF_RECORD_MISC_SWITCH_OUT);
 	stop_buffer(machine, cpu);
@@ -122,7 +122,8 @@ static void take_branch(struct spe_machine *machine, const struct picked_branch 
 
 	tick(machine, branch->time);
 	if (cpu == NO_CPU || !machine->cpus[cpu].turn_left) {
-		switch_out(machine, cpu);
+		if (cpu != NO_CPU)
+			switch_out(machine, cpu);
 		cpu = least_recent_cpu(machine);
 		switch_out(machine, cpu);
 		switch_in(machine, cpu, branch->task);
@@ -146,7 +147,7 @@ static void take_sideband(struct spe_machine *machine, const struct record *reco
 
 	if (!machine->first.pid)
 		start(machine, task, time);
-	if (record->type == PERF_RECORD_EXIT)
+	if (record->type == PERF_RECORD_EXIT && running != NO_CPU)
 		switch_out(machine, running);
 	draft__begin(&draft, record->type, record->misc);
 	draft__bytes(&draft, record->data + RECORD_HEADER_SIZE,
