@@ -65,8 +65,8 @@ configure_kernel()
 module_make()
 {
 	mkdir -p "$vm/module"
-	ln -sf "$here/module/brbe_guest.c" "$vm/module"
-	echo 'obj-m := brbe_guest.o' >"$vm/module/Kbuild"
+	ln -sf "$here"/module/*.c "$vm/module"
+	echo 'obj-m := brbe_guest.o spe_guest.o' >"$vm/module/Kbuild"
 	kernel_make M="$vm/module" "$@"
 }
 
@@ -98,24 +98,14 @@ part_sysroot()
 	local packages=(busybox-static bash coreutils grep libc6 libgcc-s1 libstdc++6 libtinfo6
 		libpcre2-8-0 libelf1 libelf-dev zlib1g zlib1g-dev libtraceevent1 libtraceevent-dev
 		libcmocka0 libcmocka-dev)
-	local work=$vm/packages package link
-	local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures::=arm64
-		-o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache"
-		-o Dir::State::status=/dev/null -o "APT::Sandbox::User=$(id -un)")
+	local link
 
 	[ "$(cat "$sysroot/packages" 2>/dev/null)" != "${packages[*]}" ] || return 0
-	rm -rf "$work" "$sysroot"
-	mkdir -p "$work"/{lists/partial,cache}
-	# A mirror of somebody else's may have nothing for arm64.
-	"${apt[@]}" update || true
-	(cd "$work" && "${apt[@]}" download "${packages[@]}")
-	for package in "$work"/*.deb; do
-		dpkg-deb -x "$package" "$sysroot"
-	done
+	rm -rf "$sysroot"
+	"$root/tools/perf/tests/bench/debian-arm64.sh" "$sysroot" "${packages[@]}"
 	find "$sysroot" -type l -lname '/*' | while read -r link; do
 		ln -sfn "$sysroot$(readlink "$link")" "$link"
 	done
-	rm -rf "$work"
 	echo "${packages[*]}" >"$sysroot/packages"
 }
 
@@ -126,6 +116,19 @@ perf_make()
 	make -s -C "$1/tools/perf" O="$2" -j "$jobs" WERROR=0 NO_JEVENTS=1 NO_LIBBPF=1 NO_LIBPERL=1 \
 		NO_SLANG=1 NO_JVMTI=1 NO_SHELLCHECK=1 "${@:3}" "$2/perf" >"$2/log" 2>&1 ||
 		{ tail -30 "$2/log"; exit 1; }
+}
+
+arm64_perf_make()
+{
+	PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig \
+		perf_make "$1" "$2" ARCH=arm64 CROSS_COMPILE="$cross" PKG_CONFIG=pkg-config \
+		NO_LIBPYTHON=1 NO_DWARF=1 EXTRA_CFLAGS="-O1 $sysroot_cflags" LDFLAGS="$sysroot_ldflags"
+}
+
+# Stock perf has a warning of its own, which rules out -Werror.
+no_warning_of_ours()
+{
+	! grep -E '(branch|brbe|sort|script|python|spe|auxtrace)[^ ]*: warning' "$1/log" || exit 1
 }
 
 # The guest's perf is unpatched, to show that the driver needs nothing of ours.
@@ -141,18 +144,18 @@ part_stock_perf()
 	ln -s "$linux"/{arch,scripts,Makefile} "$stock"
 	tar -C "$linux/tools" -c --exclude ./perf --exclude ./testing . | tar -C "$stock/tools" -x
 	git -C "$linux" archive base tools/perf | tar -C "$stock" -x
-	PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig \
-		perf_make "$stock" "$vm/stock-perf" ARCH=arm64 CROSS_COMPILE="$cross" PKG_CONFIG=pkg-config \
-		NO_LIBPYTHON=1 NO_DWARF=1 EXTRA_CFLAGS="-O1 $sysroot_cflags" LDFLAGS="$sysroot_ldflags"
+	arm64_perf_make "$stock" "$vm/stock-perf"
 }
 
-# The patched perf, for this machine.
+# The patched perf, for this machine and for arm64, where alone it has SPE's recorder.
 part_perf()
 {
 	apply linux
 	perf_make "$linux" "$vm/perf" PYTHON=/usr/bin/python3 EXTRA_CFLAGS=-O1
-	# Stock perf has a warning of its own, which rules out -Werror.
-	! grep -E '(branch|brbe|sort|script|python)[^ ]*: warning' "$vm/perf/log" || exit 1
+	no_warning_of_ours "$vm/perf"
+	part_sysroot
+	arm64_perf_make "$linux" "$vm/arm64-perf"
+	no_warning_of_ours "$vm/arm64-perf"
 }
 
 part_bare_metal()
@@ -169,15 +172,20 @@ part_initramfs()
 
 	part_sysroot
 	rm -rf "$top"
-	mkdir -p "$top"/{bin,dev,proc,sys,tmp,out,tests/lib,"$libraries"}
+	mkdir -p "$top"/{bin,patched,dev,proc,sys,tmp,out,tests/lib,"$libraries"}
 	module_make modules
 	# shellcheck disable=SC2086 # lists of flags
 	"${cross}gcc" "${warnings[@]}" -O1 -g -D_GNU_SOURCE $sysroot_cflags -o "$top/bin/driver-test" \
 		"$here"/guest/*.[cS] $sysroot_ldflags -lcmocka
 	"${cross}gcc" "${warnings[@]}" -O1 -g -o "$top/bin/exceptions" "$here/../workloads/exceptions.c"
 	"${cross}strip" -g -o "$top/bin/perf" "$vm/stock-perf/perf"
-	cp "$here"/guest/init "$vm/module/brbe_guest.ko" "$top"
+	"${cross}strip" -g -o "$top/patched/perf" "$vm/arm64-perf/perf"
+	cp "$here"/guest/init "$vm"/module/*.ko "$top"
 	cp "$sysroot"/bin/{busybox,bash,mktemp,grep} "$top/bin"
+	"$root/tools/perf/packaging/cross-arm64.sh" "$vm/arm64" -j "$jobs" "$vm/arm64/perf-brbe" >/dev/null
+	"${cross}strip" -o "$top/bin/perf-brbe" "$vm/arm64/perf-brbe"
+	cp -L "$vm"/arm64/sysroot/{,usr/}"$libraries"/*.so.? "$vm/arm64/sysroot/$libraries/libbz2.so.1.0" \
+		"$top/$libraries"
 	cp -L "$sysroot"/{,usr/}"$libraries"/*.so.? "$top/$libraries"
 	cp -L "$sysroot/lib/ld-linux-aarch64.so.1" "$top/lib"
 	cp "$vm/stock-source/tools/perf/tests/shell/test_brstack.sh" "$top/tests"

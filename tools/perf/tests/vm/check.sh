@@ -16,12 +16,14 @@ declare -A guests=(
 	[nvhe]="8 records,tasks,kvm nvhe"
 	[acpi]="16 records acpi late-cpu"
 	[race]="64 races vhe race"
-	[absent]="0 absent vhe"
+	[absent]="0 absent,doctor vhe"
 	[perf]="64 perf"
 	[brstack]="64 brstack"
+	[spe]="0 spe"
+	[doctor]="64 doctor vhe"
 )
 chosen=("$@")
-[ $# -gt 0 ] || chosen=(bare-metal perf brstack el1 vhe nvhe acpi race absent)
+[ $# -gt 0 ] || chosen=(bare-metal perf brstack spe doctor el1 vhe nvhe acpi race absent)
 
 verdict()
 {
@@ -80,7 +82,7 @@ run_guest()
 	tr -d '\r' <"$out/console" | sed -n 's/^    \(1\.\.[0-9]*$\|ok \|not ok \)/\1/p' >"$out/kunit.tap"
 	for job in kunit ${arguments[1]//,/ }; do
 		case $job in
-		perf | brstack) BRBE_BUILD=$build GUEST=$out bats --tap "$here/$job.bats" || true ;;
+		perf | brstack | spe | doctor) BRBE_BUILD=$build GUEST=$out bats --tap "$here/$job.bats" || true ;;
 		*) show_tap "$out/$job.tap" ;;
 		esac
 	done
