@@ -33,7 +33,7 @@ static void say_verdict(const struct job *job, const struct profile *profile, co
 		coverage->binary->code->path, coverage->nr_records, !job->session->sampled);
 	struct strlist lines __cleanup(strlist__exit) = {};
 
-	verdict__add(&lines, profile, &job->shares, path);
+	verdict__add(&lines, profile, path);
 	vec__for_each(line, &lines.all)
 		cmd__say(NULL, "%s", *line);
 	if (few)

@@ -112,8 +112,7 @@ static void add_instruction(struct builder *b, struct function *function, const 
 		return;
 	instance__add_total(instance_of(b, scope), weight__round(weight) * code->insn.size);
 	factor = dialect__discriminator(b->profile->dialect, at.discriminator).factor;
-	/* clang drops the line of what it hoists, and its own inference evens out what it copies.
-	 */
+	/* clang drops the line of what it hoists, and its inference evens out what it copies. */
 	if (dialect__is_gcc(b->profile->dialect))
 		vec__push(&b->traces.all,
 			  (struct trace){ line, at.column, factor, vaddr, code__traits(code) });

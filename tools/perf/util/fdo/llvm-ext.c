@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* LLVM's sample profile in its extensible binary form, which can list the functions that are cold.
- */
+/* LLVM's sample profile in its extensible binary form, which can list the cold functions. */
 #include "util/base/bytes.h"
 #include "util/fdo/name-table.h"
 #include "util/fdo/profile.h"

@@ -2,6 +2,7 @@
 #include "util/fdo/overview.h"
 
 #include "util/fdo/profile.h"
+#include "util/flow/count.h"
 #include "util/flow/load.h"
 
 static void add_events(struct overview *overview, const struct recording *rec)
@@ -17,6 +18,17 @@ static void add_events(struct overview *overview, const struct recording *rec)
 				  .period_sum = event->period_sum,
 			  });
 	}
+}
+
+static struct brbe_err *why_unfit(const struct recording *rec)
+{
+	struct brbe_err *err __cleanup(brbe_err__freep) = recording__need_paths(rec);
+
+	vec__for_each(event, &rec->events.all)
+		if (err && !rec->nr_entries && event->nr_samples && event__has_points(event))
+			return brbe_err__new("%s; its plain samples give a coarse profile",
+					     err->text);
+	return TAKE(err);
 }
 
 static void add_recording(struct overview *overview, const struct recording *rec)
@@ -41,10 +53,21 @@ static void add_recording(struct overview *overview, const struct recording *rec
 	overview->pipe_mode |= rec->pipe_mode && !rec->from_text;
 	overview->compressed |= rec->compressed;
 	if (!overview->unfit)
-		overview->unfit = recording__need_paths(rec);
+		overview->unfit = why_unfit(rec);
 }
 
-static struct brbe_err *judge(struct overview *overview)
+/* Shares are of taken branches, but a profile has use for the others too. */
+static u64 count_records(const struct edges *edges, const struct share *share)
+{
+	u64 nr = share->nr_records;
+
+	hash__for_each(const struct edge, edge, &edges->table)
+		if (edge->key.kind.not_taken && edge->key.from_object == share->object->id)
+			nr += edge->count;
+	return nr;
+}
+
+static struct brbe_err *judge(struct overview *overview, const struct edges *edges)
 {
 	struct brbe_err *first __cleanup(brbe_err__freep) = NULL;
 
@@ -57,7 +80,8 @@ static struct brbe_err *judge(struct overview *overview)
 			symbolizer__binary(overview->session->symbolizer, share->object));
 		if (!err) {
 			overview->best = share->object;
-			return profile__need_records(share->object->path, share->nr_records,
+			return profile__need_records(share->object->path,
+						     count_records(edges, share),
 						     !overview->session->sampled);
 		}
 		if (!first)
@@ -85,7 +109,7 @@ struct brbe_err *overview__init(struct overview *overview, struct session *sessi
 	overview->nr_samples = edges.nr_samples;
 	shares__init(&overview->shares, &edges, session);
 	if (!overview->unfit)
-		overview->unfit = judge(overview);
+		overview->unfit = judge(overview, &edges);
 	return NULL;
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pprof's profile.proto, gzipped: instructions and taken branches by line, and calls by their ends.
- */
+/* pprof's profile.proto, gzipped: instructions and taken branches by line, and calls. */
 #include <zlib.h>
 
 #include "util/base/bytes.h"

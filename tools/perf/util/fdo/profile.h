@@ -44,8 +44,7 @@ struct brbe_err *profile__find_given(struct session *session, const struct share
 				     struct binary **ret);
 /* The error that a profile of source lines would give for want of the right kind of file. */
 struct brbe_err *profile__check_binary(struct binary *binary);
-/* Never makes an empty profile. Start from a zeroed one; call profile__exit() whatever the result.
- */
+/* Never makes an empty profile. Start from a zeroed one, and call profile__exit() in any case. */
 struct brbe_err *profile__init(struct profile *profile, const struct profile_opts *opts,
 			       const struct edges *edges, struct session *session,
 			       struct binary *binary);

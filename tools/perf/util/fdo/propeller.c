@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Propeller's clusters: for each function that ran, its basic blocks that did, in their best order.
- */
+/* Propeller's clusters: the basic blocks that ran in each function, in their best order. */
 #include "util/fdo/layout.h"
 #include "util/fdo/profile.h"
 #include "util/symbols/block-map.h"

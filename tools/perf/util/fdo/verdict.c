@@ -58,8 +58,7 @@ static void add_evidence(struct strlist *lines, const struct profile *profile)
 			profile->format->points == POINTS_AS_THEY_ARE ? "only" : "inferred from");
 }
 
-void verdict__add(struct strlist *lines, const struct profile *profile, const struct shares *shares,
-		  const char *path)
+void verdict__add(struct strlist *lines, const struct profile *profile, const char *path)
 {
 	const struct coverage *coverage = &profile->coverage;
 	char *advice __autofree = profile->format->advise(profile, path);
@@ -67,7 +66,7 @@ void verdict__add(struct strlist *lines, const struct profile *profile, const st
 	strlist__addf(lines, "%s: %zu function%s of %s", path, profile->nr_functions,
 		      profile->nr_functions == 1 ? "" : "s", coverage->binary->code->path);
 	strlist__addf(lines, "  records   %llu in this binary, %.1f%% of all", coverage->nr_records,
-		      percent(coverage->nr_records, shares->nr_records));
+		      percent(coverage->nr_records, coverage->nr_everywhere));
 	add_evidence(lines, profile);
 	add_lines(lines, profile);
 	if (coverage->evidence == EVIDENCE_PATHS || coverage->nr_ranges)

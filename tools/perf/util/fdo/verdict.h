@@ -6,7 +6,6 @@
 #include "util/fdo/profile.h"
 
 /* Adds lines of text. path is where the profile was written. */
-void verdict__add(struct strlist *lines, const struct profile *profile, const struct shares *shares,
-		  const char *path);
+void verdict__add(struct strlist *lines, const struct profile *profile, const char *path);
 
 #endif

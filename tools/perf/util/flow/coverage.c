@@ -20,20 +20,19 @@ static int by_address(const void *left, const void *right)
 	return CMP(((const struct step *)left)->vaddr, ((const struct step *)right)->vaddr);
 }
 
-/* Returns how many are left. */
-static size_t sum_steps(struct step *steps, size_t nr_changes)
+static void sum_steps(struct steps *all)
 {
+	struct step *steps = all->items;
 	u64 weight = 0;
 	size_t nr = 0;
 
-	if (nr_changes)
-		qsort(steps, nr_changes, sizeof(*steps), by_address);
-	for (size_t i = 0; i < nr_changes; i++) {
+	vec__sort(all, by_address);
+	for (size_t i = 0; i < all->nr; i++) {
 		weight += steps[i].weight;
 		nr += !nr || steps[nr - 1].vaddr != steps[i].vaddr;
 		steps[nr - 1] = (struct step){ steps[i].vaddr, weight };
 	}
-	return nr;
+	all->nr = nr;
 }
 
 int jump__compare(const void *left, const void *right)
@@ -65,9 +64,10 @@ void coverage__sum_jumps(struct coverage *coverage)
 
 void coverage__seal(struct coverage *coverage)
 {
-	coverage->steps.nr = sum_steps(coverage->steps.items, coverage->steps.nr);
-	coverage->falls.nr = sum_steps(coverage->falls.items, coverage->falls.nr);
-	coverage->marks.nr = sum_steps(coverage->marks.items, coverage->marks.nr);
+	sum_steps(&coverage->steps);
+	sum_steps(&coverage->falls);
+	sum_steps(&coverage->marks);
+	sum_steps(&coverage->landings);
 	coverage__sum_jumps(coverage);
 }
 
@@ -91,34 +91,37 @@ void coverage__take_counts(struct coverage *coverage, struct coverage *other)
 void coverage__exit(struct coverage *coverage)
 {
 	drop_counts(coverage);
+	spans__exit(&coverage->patches);
 	vec__exit(&coverage->marks);
+	vec__exit(&coverage->landings);
 	vec__exit(&coverage->arrivals);
+}
+
+static u64 weight_at(const struct steps *steps, u64 vaddr)
+{
+	size_t nr = vec__count_upto(steps, vaddr, vaddr);
+
+	return nr ? steps->items[nr - 1].weight : 0;
 }
 
 u64 coverage__weight(const struct coverage *coverage, u64 vaddr)
 {
-	size_t nr = vec__count_upto(&coverage->steps, vaddr, vaddr);
-
-	return nr ? coverage->steps.items[nr - 1].weight : 0;
+	return weight_at(&coverage->steps, vaddr);
 }
 
 u64 coverage__fall(const struct coverage *coverage, u64 vaddr)
 {
-	size_t nr = vec__count_upto(&coverage->falls, vaddr, vaddr);
-
-	return nr ? coverage->falls.items[nr - 1].weight : 0;
-}
-
-static u64 marks_before(const struct coverage *coverage, u64 vaddr)
-{
-	size_t nr = vaddr ? vec__count_upto(&coverage->marks, vaddr, vaddr - 1) : 0;
-
-	return nr ? coverage->marks.items[nr - 1].weight : 0;
+	return weight_at(&coverage->falls, vaddr);
 }
 
 u64 coverage__marks(const struct coverage *coverage, u64 start, u64 end)
 {
-	return marks_before(coverage, end) - marks_before(coverage, start);
+	return weight_at(&coverage->marks, end - 1) - weight_at(&coverage->marks, start - 1);
+}
+
+u64 coverage__landings(const struct coverage *coverage, u64 vaddr)
+{
+	return weight_at(&coverage->landings, vaddr) - weight_at(&coverage->landings, vaddr - 1);
 }
 
 size_t coverage__first_arrival(const struct coverage *coverage, u64 vaddr)

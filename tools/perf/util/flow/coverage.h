@@ -13,6 +13,12 @@ struct step {
 	u64 weight;
 };
 
+/* A VEC with a name. */
+struct steps {
+	struct step *items;
+	size_t nr, room;
+};
+
 /* A taken branch. Exceptions and their returns are none. */
 struct jump {
 	u64 from, to;	      /* 0 for an end outside the binary */
@@ -34,17 +40,19 @@ enum range_fault {
 struct coverage {
 	struct binary *binary;
 	enum evidence evidence;
-	VEC(struct step) steps; /* by address */
-	VEC(struct step) falls; /* the same for going on to the next instruction without a branch */
+	struct spans patches;	/* code that the kernel has rewritten */
+	struct steps steps;	/* by address */
+	struct steps falls;	/* the same for going on to the next instruction without a branch */
 	VEC(struct jump) jumps; /* by source, then by target */
 
 	/* What inference starts from. These stay as they were observed. */
-	VEC(struct step) marks;	   /* plain samples, or branches not taken: the sum up to vaddr */
+	struct steps marks;    /* plain samples, or branches not taken: the sum up to vaddr */
+	struct steps landings; /* the same for the previous targets that led straight to a sample */
 	VEC(struct jump) arrivals; /* the jumps, by target */
 
-	u64 nr_records; /* with their source in the binary */
-	u64 nr_taken;	/* of those, the branches that were */
-	u64 nr_foreign; /* and the ones that the instruction there cannot have made */
+	u64 nr_everywhere; /* of its kind of evidence, in any binary or none */
+	u64 nr_records;	   /* with their source in the binary */
+	u64 nr_foreign;	   /* of those, the ones that the instruction there cannot have made */
 	u64 nr_ranges, nr_rejected[NR_RANGE_FAULTS];
 	u64 nr_unused[NR_EVIDENCES]; /* records of the other kinds */
 };
@@ -69,6 +77,7 @@ u64 coverage__weight(const struct coverage *coverage, u64 vaddr);
 u64 coverage__fall(const struct coverage *coverage, u64 vaddr);
 /* The weight of the marks in [start, end). */
 u64 coverage__marks(const struct coverage *coverage, u64 start, u64 end);
+u64 coverage__landings(const struct coverage *coverage, u64 vaddr);
 /* The index of the first arrival at or after the address. */
 size_t coverage__first_arrival(const struct coverage *coverage, u64 vaddr);
 /* For coverage__for_each_jump(). NULL at the end. */

@@ -6,8 +6,19 @@
 
 /* A call with so many samples, of which none is of its return, is taken not to return. */
 #define NORETURN_SAMPLES 8
+/*
+ * Some ways are possible but rare, and so carry flow only where no plausible path explains the
+ * samples. One costs as much as a path of so many unsampled branches, or instructions.
+ */
+#define TOLL_BRANCHES 32
+#define TOLL_INSNS 128
+#define TOLL_CASE_INSNS \
+	16 /* plain samples cannot show that a case of a switch is also fallen into */
 
-/* A block has the next two: where it is entered, and where it is left. */
+/*
+ * Each block has up to three more: where jumps land, where it is entered, and where it is left. Two
+ * are one unless samples lie between them.
+ */
 enum {
 	NODE_OUTSIDE,
 	NODE_TABLE, /* between the indirect jumps and the targets that they were not seen to have */
@@ -16,13 +27,14 @@ enum {
 
 enum role {
 	ROLE_ENTRY,
+	ROLE_FROM_TABLE,
 	ROLE_BODY,
+	/* The rest leave their block. */
 	ROLE_ONWARD, /* to the next instruction, also by way of a call */
 	ROLE_JUMP,   /* to a block of the function */
 	ROLE_LEAVE,
 	ROLE_NORETURN,
 	ROLE_TO_TABLE,
-	ROLE_FROM_TABLE,
 };
 
 /* What a conduit stands for. */
@@ -46,7 +58,7 @@ struct inference {
 	bool has_table, is_part;
 	/* Exposures: how many samples one pass gives to a branch, to a range, to an instruction. */
 	double of_branch, of_range, of_insn;
-	double toll; /* for a way that the code seldom has: that of some blocks' worth of others */
+	double toll;
 };
 
 static double as_samples(u64 weight)
@@ -56,17 +68,25 @@ static double as_samples(u64 weight)
 
 static u32 way_in(const struct inference *inf, const struct bone *bone)
 {
-	return NR_FIXED_NODES + 2 * (u32)(bone - inf->skeleton.all.items);
+	return NR_FIXED_NODES + 3 * (u32)(bone - inf->skeleton.all.items) + 1;
+}
+
+/* The kernel's return leaves no previous target for the branch after a system call. */
+static u32 landing(const struct inference *inf, const struct bone *bone)
+{
+	return way_in(inf, bone) - (inf->of_range && bone->ending.type != BRANCH_SYSCALL);
 }
 
 static u32 way_out(const struct inference *inf, const struct bone *bone)
 {
-	return way_in(inf, bone) + 1;
+	return way_in(inf, bone) + (inf->of_insn || branch_type__is_call(bone->ending.type));
 }
 
 static void connect(struct inference *inf, struct meaning meaning, u32 from, u32 to, u64 weight,
 		    double exposure)
 {
+	if (from == to && meaning.role < ROLE_ONWARD)
+		return;
 	vec__push(&inf->meanings, meaning);
 	vec__push(&inf->circulation.conduits,
 		  (struct conduit){ from, to, exposure ? as_samples(weight) : 0, exposure, 0 });
@@ -81,7 +101,7 @@ static bool stays_inside(const struct inference *inf, const struct jump *jump)
 	       jump->from < vec__last(&skeleton->all)->end && skeleton__at(skeleton, jump->to);
 }
 
-/* The weight of the jumps to the block from outside, calls and returns included. */
+/* Of the returns from the call before the block, or of all else that enters it from outside. */
 static u64 weight_arriving(const struct inference *inf, const struct bone *bone, bool returns)
 {
 	const struct coverage *seen = inf->seen;
@@ -92,9 +112,7 @@ static u64 weight_arriving(const struct inference *inf, const struct bone *bone,
 	for (size_t i = coverage__first_arrival(seen, bone->start);
 	     i < seen->arrivals.nr && seen->arrivals.items[i].to == bone->start; i++) {
 		const struct jump *jump = &seen->arrivals.items[i];
-		/* Early SPE does not tell a return from another indirect branch. */
-		bool is_return =
-			after_call && jump->type != BRANCH_COND && jump->type != BRANCH_UNCOND;
+		bool is_return = after_call && branch_type__is_return(jump->type);
 
 		if (!stays_inside(inf, jump) && is_return == returns)
 			weight += jump->weight;
@@ -102,8 +120,7 @@ static u64 weight_arriving(const struct inference *inf, const struct bone *bone,
 	return weight;
 }
 
-/* The sum of the jumps from the block's last instruction: of all to target, or of all that leave.
- */
+/* Of the block's jumps to target, or, if that is 0, of those that leave the function. */
 static struct jump sum_jumps(const struct inference *inf, const struct bone *bone, u64 target)
 {
 	struct jump sum = {};
@@ -121,19 +138,20 @@ static void connect_entries(struct inference *inf, const struct bone *bone)
 {
 	struct meaning entry = { ROLE_ENTRY, bone, 0 }, table = { ROLE_FROM_TABLE, bone, 0 };
 	u64 weight = weight_arriving(inf, bone, false);
-	u32 node = way_in(inf, bone);
+	u32 node = landing(inf, bone);
 
 	if (bone->padding)
 		return;
+	connect(inf, entry, node, way_in(inf, bone), coverage__landings(inf->seen, bone->start),
+		inf->of_range);
 	if (weight || bone == inf->skeleton.all.items || (!bone->led_to && inf->is_part))
 		connect(inf, entry, NODE_OUTSIDE, node, weight, inf->of_branch);
 	else if (!bone->led_to)
 		connect(inf, entry, NODE_OUTSIDE, node, 0, inf->toll);
 	if (inf->has_table && (!bone->led_to || bone->indirect))
 		connect(inf, table, NODE_TABLE, node, 0, 0);
-	else if (inf->has_table && !inf->of_branch)
-		/* Plain samples cannot show that a case of a switch is also fallen into. */
-		connect(inf, table, NODE_TABLE, node, 0, inf->toll / 8);
+	else if (inf->has_table && inf->of_insn)
+		connect(inf, table, NODE_TABLE, node, 0, TOLL_CASE_INSNS * inf->of_insn);
 }
 
 static void connect_jump(struct inference *inf, const struct bone *bone, const struct bone *target)
@@ -141,7 +159,7 @@ static void connect_jump(struct inference *inf, const struct bone *bone, const s
 	u64 vaddr = target ? target->start : 0;
 
 	connect(inf, (struct meaning){ target ? ROLE_JUMP : ROLE_LEAVE, bone, vaddr },
-		way_out(inf, bone), target ? way_in(inf, target) : NODE_OUTSIDE,
+		way_out(inf, bone), target ? landing(inf, target) : NODE_OUTSIDE,
 		sum_jumps(inf, bone, vaddr).weight, inf->of_branch);
 }
 
@@ -161,32 +179,26 @@ static void connect_indirect(struct inference *inf, const struct bone *bone)
 static void connect_onward(struct inference *inf, const struct bone *bone, u64 weight,
 			   double exposure)
 {
-	connect(inf, (struct meaning){ ROLE_ONWARD, bone, 0 }, way_out(inf, bone),
-		bone < vec__last(&inf->skeleton.all) ? way_in(inf, bone + 1) : NODE_OUTSIDE, weight,
+	u32 next = bone == vec__last(&inf->skeleton.all)   ? NODE_OUTSIDE :
+		   branch_type__is_call(bone->ending.type) ? landing(inf, bone + 1) :
+							     way_in(inf, bone + 1);
+
+	connect(inf, (struct meaning){ ROLE_ONWARD, bone, 0 }, way_out(inf, bone), next, weight,
 		exposure);
 }
 
 static void connect_call(struct inference *inf, const struct bone *bone, u64 called)
 {
-	u64 returned = 0;
+	bool last = bone == vec__last(&inf->skeleton.all);
+	u64 returned = last ? 0 : weight_arriving(inf, bone + 1, true);
+	bool returns = !last && (returned || called < NORETURN_SAMPLES * WEIGHT_ONE);
 
-	if (bone < vec__last(&inf->skeleton.all)) {
-		returned = weight_arriving(inf, bone + 1, true);
+	if (!last)
 		connect_onward(inf, bone, returned, inf->of_branch);
-		if (returned || called < NORETURN_SAMPLES * WEIGHT_ONE) {
-			connect(inf, (struct meaning){ ROLE_NORETURN, bone, 0 }, way_out(inf, bone),
-				NODE_OUTSIDE, 0, inf->toll);
-			return;
-		}
-	}
 	connect(inf, (struct meaning){ ROLE_NORETURN, bone, 0 }, way_out(inf, bone), NODE_OUTSIDE,
-		0, 0);
+		0, returns ? inf->toll : 0);
 }
 
-/*
- * A previous target gives a range with each branch of a run, but a run has only one that is taken.
- * So the ranges of those count each pass once, apart from the samples of branches not taken.
- */
 static void connect_block(struct inference *inf, const struct bone *bone)
 {
 	const struct coverage *seen = inf->seen;
@@ -208,7 +220,7 @@ static void connect_block(struct inference *inf, const struct bone *bone)
 		connect_jump(inf, bone, skeleton__target(&inf->skeleton, bone));
 	if (type == BRANCH_COND)
 		connect_onward(inf, bone, marked + coverage__fall(seen, bone->last),
-			       inf->of_branch + inf->of_range);
+			       (bone->patched ? 0 : inf->of_branch) + inf->of_range);
 	else if (type == BRANCH_IND)
 		connect_indirect(inf, bone);
 }
@@ -229,7 +241,7 @@ static void add_jump(struct inference *inf, const struct bone *bone, u64 to, str
 				 .missed = scale(weight, seen.missed, seen.weight) });
 }
 
-/* Targets keep the shares that they were seen to have. A return's is added by the caller. */
+/* Targets keep the shares that they were seen to have. That of a return is left to its caller. */
 static void add_departure(struct inference *inf, const struct bone *bone, u64 weight)
 {
 	struct jump sum = sum_jumps(inf, bone, 0);
@@ -254,7 +266,7 @@ static void add_flow(struct inference *inf, const struct meaning *meaning, u64 w
 	const struct bone *bone = meaning->bone;
 	bool calls = branch_type__is_call(bone->ending.type);
 
-	if (meaning->role == ROLE_BODY)
+	if (meaning->role >= ROLE_ONWARD)
 		coverage__add_run(inf->result, bone->start, bone->last, bone->end, weight);
 	if (meaning->role == ROLE_LEAVE || (meaning->role == ROLE_BODY && calls))
 		add_departure(inf, bone, weight);
@@ -297,18 +309,18 @@ static void add_function(struct coverage *result, const struct coverage *seen, u
 	if (seen->evidence == EVIDENCE_SINGLES) {
 		inf.of_branch = 1;
 		inf.of_range = (double)(seen->nr_ranges - coverage__nr_rejected(seen)) /
-			       (double)(seen->nr_taken ?: 1);
-		inf.toll = 32;
+			       (double)(seen->nr_records ?: 1);
+		inf.toll = TOLL_BRANCHES;
 	} else {
 		inf.of_insn = 1.0 / INSNS_A_POINT;
-		inf.toll = 128 * inf.of_insn;
+		inf.toll = TOLL_INSNS * inf.of_insn;
 	}
 	skeleton__init(&inf.skeleton, seen, start, end);
 	vec__for_each(bone, &inf.skeleton.all)
 		inf.has_table |= bone->ending.type == BRANCH_IND;
 	vec__for_each(bone, &inf.skeleton.all)
 		connect_block(&inf, bone);
-	inf.circulation.nr_nodes = NR_FIXED_NODES + 2 * inf.skeleton.all.nr;
+	inf.circulation.nr_nodes = NR_FIXED_NODES + 3 * inf.skeleton.all.nr;
 	circulation__solve(&inf.circulation);
 	for (size_t i = 0; i < inf.meanings.nr; i++)
 		if (inf.circulation.conduits.items[i].flow)

@@ -12,8 +12,8 @@ struct jump_part {
 struct observer {
 	struct coverage *coverage;
 	struct binary *binary;
-	const bool *ours;     /* by object id */
-	struct spans patches; /* code that the kernel has rewritten */
+	struct symbolizer *symbolizer;
+	const bool *ours; /* by object id */
 	VEC(struct jump_part) parts;
 };
 
@@ -51,7 +51,8 @@ static enum range_fault check_range(const struct observer *o, u64 first, u64 end
 	if (end - first > code.size)
 		return RANGE_OUTSIDE;
 	while (code__next(&code) && code.end < end)
-		if (!insn__may_fall_through(&code.insn) && !spans__find(&o->patches, code.vaddr))
+		if (!insn__may_fall_through(&code.insn) &&
+		    !spans__find(&o->coverage->patches, code.vaddr))
 			return RANGE_CROSSES_BRANCH;
 	if (code.end != end)
 		return RANGE_OUTSIDE;
@@ -64,6 +65,21 @@ static u64 end_of(const struct observer *o, u64 vaddr)
 	return vaddr + (o->binary->code->arch == CPU_ARCH_ARM64 ?
 				ARM64_INSN_SIZE :
 				MAX(binary__insn(o->binary, vaddr).size, 1));
+}
+
+/*
+ * A previous target gives a range with every branch of a run, so the start of a long run is in many
+ * samples. Only the part since the branch before this one is seen once for each pass.
+ */
+static void add_approach(struct observer *o, u64 first, u64 last, u64 weight)
+{
+	u64 before = 0;
+
+	for (struct code code = code__over(o->binary->code, first, last); code__next(&code);)
+		before = code.insn.type == BRANCH_COND ? code.vaddr : before;
+	if (!before)
+		vec__push(&o->coverage->landings, (struct step){ first, weight });
+	coverage__add_fall(o->coverage, before ?: first, last, weight);
 }
 
 /* last is the instruction that branched if it ran, or else the one that an exception came before.
@@ -88,10 +104,12 @@ static void add_range(struct observer *o, const struct edge *edge, u64 last, boo
 			fault = RANGE_LACKS_END;
 	}
 	o->coverage->nr_ranges += edge->count;
-	if (fault == NR_RANGE_FAULTS)
-		coverage__add_run(o->coverage, first, last, end, edge->weight);
-	else
+	if (fault != NR_RANGE_FAULTS)
 		o->coverage->nr_rejected[fault] += edge->count;
+	else if (edge->key.kind.single)
+		add_approach(o, first, last, edge->weight);
+	else
+		coverage__add_run(o->coverage, first, last, end, edge->weight);
 }
 
 /* A module's branch to another object has no distance in the file, and may go to a veneer. */
@@ -99,7 +117,7 @@ static bool fits(const struct observer *o, u64 from, u64 to)
 {
 	struct insn insn = from ? binary__insn(o->binary, from) : (struct insn){};
 
-	if (spans__find(&o->patches, from))
+	if (spans__find(&o->coverage->patches, from))
 		return true;
 	return insn.type != BRANCH_UNKNOWN && (!insn.distance || !to || to == from + insn.distance);
 }
@@ -114,19 +132,27 @@ static u64 vaddr_in(const struct observer *o, struct place place)
 	return vaddr;
 }
 
+/* Early SPE does not tell a return from another indirect branch. Only the code at its source can.
+ */
+static bool may_be_return(const struct observer *o, const struct branch *branch)
+{
+	struct site site;
+
+	if (branch->kind.type != BRANCH_IND || !branch->kind.single)
+		return branch->kind.type == BRANCH_UNKNOWN;
+	return !symbolizer__site(o->symbolizer, branch->from, &site) || !site.binary->code;
+}
+
 static enum branch_type type_of(const struct observer *o, const struct branch *branch, u64 from,
 				u64 to)
 {
 	const struct symbol *symbol;
 
-	/* Early SPE knows only conditions and indirect branches. */
-	if (branch->kind.single && from)
-		return binary__insn(o->binary, from).type ?: branch->kind.type;
-	if (from || branch->kind.type != BRANCH_UNKNOWN)
+	if (from || !may_be_return(o, branch))
 		return branch->kind.type;
-	/* The code at its source is not at hand. Little else enters a function in the middle. */
+	/* Little else enters a function in the middle from another binary. */
 	symbol = symtab__find(binary__symtab(o->binary), to);
-	return symbol && symbol->vaddr != to ? BRANCH_RET : BRANCH_UNKNOWN;
+	return symbol && symbol->vaddr != to ? BRANCH_RET : branch->kind.type;
 }
 
 static void add_jump(struct observer *o, const struct edge *edge, const struct branch *branch,
@@ -204,26 +230,30 @@ static void add_mark(struct observer *o, const struct edge *edge, struct place p
 	if (!vaddr)
 		return;
 	if (!edge->key.open && binary__insn(o->binary, vaddr).type != BRANCH_COND &&
-	    !spans__find(&o->patches, vaddr))
+	    !spans__find(&o->coverage->patches, vaddr))
 		o->coverage->nr_foreign += edge->count;
 	else
 		vec__push(&o->coverage->marks, (struct step){ vaddr, edge->weight });
+	add_range(o, edge, vaddr, true);
 }
 
 static void choose_evidence(struct coverage *coverage, const struct edges *edges, const bool *ours)
 {
-	u64 *counts = coverage->nr_unused;
+	u64 *counts = coverage->nr_unused, all[NR_EVIDENCES] = {};
 
 	hash__for_each(const struct edge, edge, &edges->table) {
 		enum evidence evidence = edge__evidence(edge);
 
-		if (ours[edge->key.from_object] && (!edge->key.open || evidence == EVIDENCE_POINTS))
-			counts[evidence] += edge->count;
+		if (edge->key.open && evidence != EVIDENCE_POINTS)
+			continue;
+		all[evidence] += edge->count;
+		counts[evidence] += ours[edge->key.from_object] ? edge->count : 0;
 	}
 	coverage->evidence = !edges->nr_branches			       ? EVIDENCE_POINTS :
 			     counts[EVIDENCE_SINGLES] > counts[EVIDENCE_PATHS] ? EVIDENCE_SINGLES :
 										 EVIDENCE_PATHS;
 	coverage->nr_records = counts[coverage->evidence];
+	coverage->nr_everywhere = all[coverage->evidence];
 	counts[coverage->evidence] = 0;
 }
 
@@ -265,10 +295,13 @@ void coverage__observe(struct coverage *coverage, const struct edges *edges,
 		       struct session *session, struct binary *binary)
 {
 	bool *ours __autofree = xcalloc(session->objects.all.nr + 1, sizeof(*ours));
-	struct observer o = { .coverage = coverage, .binary = binary, .ours = ours };
+	struct observer o = { .coverage = coverage,
+			      .binary = binary,
+			      .symbolizer = session->symbolizer,
+			      .ours = ours };
 
 	*coverage = (struct coverage){ .binary = binary };
-	binary__find_patches(binary, &o.patches);
+	binary__find_patches(binary, &coverage->patches);
 	vec__for_each(object, &session->objects.all)
 		ours[(*object)->id] = binary__is_object(binary, session, *object);
 	choose_evidence(coverage, edges, ours);
@@ -283,7 +316,6 @@ void coverage__observe(struct coverage *coverage, const struct edges *edges,
 			add_mark(&o, edge, branch.from);
 			continue;
 		}
-		coverage->nr_taken += ours[edge->key.from_object] ? edge->count : 0;
 		branch__infer_type(&branch, session->symbolizer);
 		add_branch(&o, edge, &branch);
 	}
@@ -292,6 +324,5 @@ void coverage__observe(struct coverage *coverage, const struct edges *edges,
 	for (size_t i = 0; coverage->evidence == EVIDENCE_SINGLES && i < coverage->jumps.nr; i++)
 		vec__push(&coverage->arrivals, coverage->jumps.items[i]);
 	vec__sort(&coverage->arrivals, by_target);
-	spans__exit(&o.patches);
 	vec__exit(&o.parts);
 }

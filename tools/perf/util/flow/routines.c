@@ -111,6 +111,11 @@ struct brbe_err *routines__find(const struct routines *routines, const char *nam
 			str__append(&like, ", ", routine->spot->name);
 	}
 	symbolizer__warn(routines->session->symbolizer, &routines->session->opts->diag);
+	if (!routines->edges->nr_branches && routines->seen)
+		return brbe_err__new("no sample falls in a function named '%s'; %s%s", name,
+				     like ? "names like it: " :
+					    "'perf report' lists those that ran",
+				     like ?: "");
 	return brbe_err__new("no recorded branch touches a function named '%s'; %s%s", name,
 			     like ? "names like it: " :
 				    "'perf brbe report --sort symbol_from' lists those that ran",

@@ -24,6 +24,23 @@ static bool *find_targets(const struct coverage *seen, u64 start, u64 end)
 	return targets;
 }
 
+/* A NOP in the file shows its target only by being taken. */
+static bool read_patch(const struct coverage *seen, const struct code *code, struct insn *ret)
+{
+	const struct jump *jump;
+
+	if (code->machine != EM_AARCH64 || !spans__find(&seen->patches, code->vaddr))
+		return false;
+	jump = coverage__jump_from(seen, code->vaddr, code->end);
+	if (ret->type == BRANCH_UNKNOWN && jump && jump->to && !branch_type__is_call(jump->type))
+		ret->distance = (s64)(jump->to - code->vaddr);
+	else if (ret->type != BRANCH_UNCOND)
+		return false;
+	ret->type = BRANCH_COND;
+	ret->direct = true;
+	return true;
+}
+
 static void cut_blocks(struct skeleton *skeleton, const struct coverage *seen, u64 start, u64 end)
 {
 	bool *targets __autofree = find_targets(seen, start, end);
@@ -46,6 +63,7 @@ static void cut_blocks(struct skeleton *skeleton, const struct coverage *seen, u
 		bone->end = code.end;
 		bone->last = code.vaddr;
 		bone->ending = code.insn;
+		bone->patched = read_patch(seen, &code, &bone->ending);
 		bone->nr_insns++;
 	}
 }
