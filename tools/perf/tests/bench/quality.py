@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,9 @@ LLVM = Path("/usr/lib/llvm-22/bin")
 QEMU = ["qemu-aarch64", "-L", speedtest.SYSROOT]
 LINES = ["-gline-tables-only", "-fdebug-info-for-profiling", "-funique-internal-linkage-names"]
 BOLT = ["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions"]
+SPE = {"spe": ["--spe", "-c", "1024"], "spe-bare": ["--spe", "-c", "1024", "--spe-omit", "pbt"]}
+KINDS = {"brbe": "branch stacks", "spe": "SPE", "spe-bare": "SPE, no previous targets",
+         "plain": "plain samples"}
 
 Rows = Iterator[tuple[str, Path]]
 
@@ -31,6 +35,15 @@ def run(command: Command, **env: str) -> subprocess.CompletedProcess[str]:
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stderr}")
     return done
+
+
+def without_stacks(data: bytes) -> bytes:
+    """The stack is the last field of a sample, so readers pass over it once its bit is cleared."""
+    size, start, total = struct.unpack_from("<QQQ", data, 16)
+    plain = bytearray(data)
+    for attr in range(start, start + total, size):
+        plain[attr + 25] &= ~8  # bit 11 of sample_type
+    return bytes(plain)
 
 
 class Lab:
@@ -52,17 +65,30 @@ class Lab:
             Path(f"{binary}.new").rename(binary)
         return binary
 
-    def record(self, binary: Path) -> Path:
-        data = binary.with_suffix(".data")
-        if not data.exists():
-            run([self.tool, "record", "--emulate", "-c", str(self.program.period), "-o", data,
+    def record(self, binary: Path, kind: str = "brbe") -> Path:
+        data = binary.with_suffix(".data" if kind == "brbe" else f".{kind}.data")
+        if data.exists():
+            return data
+        if kind == "plain":
+            data.write_bytes(without_stacks(self.record(binary).read_bytes()))
+        else:
+            # An interrupted recording is readable, and must not be taken for a whole one.
+            run([self.tool, "record", "--emulate", "-o", f"{data}.new",
+                 *SPE.get(kind, ["-c", str(self.program.period)]),
                  "--", binary, *self.program.args])
+            Path(f"{data}.new").rename(data)
         return data
 
-    def profile(self, binary: Path, form: str, *options: str) -> Path:
-        path = binary.with_suffix(f".{form}")
-        run([self.tool, "profile", "-i", self.record(binary), "--binary", binary, "--format", form,
-             "-o", path, *options])
+    def profile(self, binary: Path, form: str, kind: str = "brbe") -> Path:
+        path = binary.with_suffix(f".{form}" if kind == "brbe" else f".{kind}.{form}")
+        run([self.tool, "profile", "-i", self.record(binary, kind), "--binary", binary,
+             "--format", form, "-o", path])
+        return path
+
+    def bolted(self, binary: Path, profile: Path) -> Path:
+        path = binary.with_name("bolt-" + hashlib.sha256(profile.read_bytes()).hexdigest()[:12])
+        if not path.exists():
+            run([LLVM / "llvm-bolt", binary, "-data", profile, *BOLT, "-o", path])
         return path
 
     def peer(self, program: str, binary: Path, *options: str) -> Path:
@@ -148,10 +174,7 @@ def bolt(lab: Lab) -> Rows:
     yield "no profile", plain
     for name, path in (("perf2bolt", lab.peer("perf2bolt", plain)),
                        ("profile --format bolt", lab.profile(plain, "bolt"))):
-        binary = plain.with_name("bolt-" + hashlib.sha256(path.read_bytes()).hexdigest()[:12])
-        if not binary.exists():
-            run([LLVM / "llvm-bolt", plain, "-data", path, *BOLT, "-o", binary])
-        yield name, binary
+        yield name, lab.bolted(plain, path)
 
 
 def propeller(lab: Lab) -> Rows:
@@ -163,9 +186,25 @@ def propeller(lab: Lab) -> Rows:
         [*command, f"-fbasic-block-sections=list={path}"], path)
 
 
+def clang_by_kind(lab: Lab) -> Rows:
+    command = [*lab.clang, *LINES]
+    plain = lab.build(command)
+    yield "no profile", plain
+    for kind, name in KINDS.items():
+        path = lab.profile(plain, "llvm", kind)
+        yield name, lab.build([*command, f"-fprofile-sample-use={path}"], path)
+
+
+def bolt_by_kind(lab: Lab) -> Rows:
+    plain = lab.build([*lab.clang, *LINES])
+    yield "no profile", plain
+    for kind, name in KINDS.items():
+        yield name, lab.bolted(plain, lab.profile(plain, "bolt", kind))
+
+
 SUITES: dict[str, Callable[[Lab], Rows]] = {
     "clang": clang, "gcc": gcc, "bolt": bolt, "probes": probes, "flow-sensitive": flow_sensitive,
-    "propeller": propeller}
+    "propeller": propeller, "clang-by-kind": clang_by_kind, "bolt-by-kind": bolt_by_kind}
 
 
 def score(lab: Lab, rows: Rows) -> None:
