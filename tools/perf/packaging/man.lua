@@ -8,6 +8,7 @@
 local TERMINAL, MARGIN, GAP = 80, 7, 3 -- columns: in all, left of the text, and between cells
 local PANDOC_WIDTH = 70 -- what its man writer takes for a table's whole width
 local SHORT_KEY = 20 -- a first column of up to this width is not wrapped
+local MANY_COLUMNS = 5 -- from here on, a table is one of figures
 local MOST_LINES = 4 -- in a table's cell
 
 local page, help = os.getenv("PAGE"), os.getenv("HELP")
@@ -90,7 +91,7 @@ local function share_width(simple)
 			text = text .. "\n" .. stringify(inlines_of(row[column]))
 		end
 		widths[column], wanted[column] = math.max(1, longest(text, "%S+")), longest(text, "[^\n]+")
-		if column == 1 and wanted[1] <= SHORT_KEY then
+		if column == 1 and wanted[1] <= SHORT_KEY and #simple.headers < MANY_COLUMNS then
 			widths[1] = math.max(1, wanted[1])
 		end
 		room = room - widths[column] - GAP
@@ -112,10 +113,12 @@ end
 
 local function row_as_item(row, headers)
 	local text = pandoc.List()
+	local between = #row >= MANY_COLUMNS and { pandoc.Str(";"), pandoc.Space() }
+		or { pandoc.RawInline("man", "\n.br\n") }
 
 	for column = 2, #row do
 		if #inlines_of(row[column]) > 0 then
-			text:extend(#text > 0 and { pandoc.RawInline("man", "\n.br\n") } or {})
+			text:extend(#text > 0 and between or {})
 			text:extend(#row > 2 and labelled(headers[column], row[column]) or inlines_of(row[column]))
 		end
 	end
@@ -127,8 +130,12 @@ local function fit_table(element)
 	local simple = pandoc.utils.to_simple_table(element)
 	local widths, lines = share_width(simple)
 
-	if lines > MOST_LINES then
+	if lines > (#widths >= MANY_COLUMNS and 2 or 1) * MOST_LINES then
+		local key = {}
+
 		return pandoc.DefinitionList(simple.rows:map(function(row)
+			key = #inlines_of(row[1]) > 0 and row[1] or key
+			row[1] = key
 			return row_as_item(row, simple.headers)
 		end))
 	end
