@@ -25,6 +25,14 @@ static void read_branch_stack(struct cursor *cur, u64 filter, struct sample *ret
 		cursor__take_array(cur, ret->nr_entries, sizeof(u64));
 }
 
+/* Where perf has made samples of SPE, the previous target is a last entry without a source. */
+static void take_previous_target(struct sample *sample)
+{
+	sample->addr = 0;
+	if (sample->nr_entries && !sample__entry(sample, sample->nr_entries - 1).from)
+		sample->addr = sample__entry(sample, --sample->nr_entries).to;
+}
+
 static u64 word_if(struct cursor *cur, u64 present)
 {
 	return present ? cursor__u64(cur) : 0;
@@ -75,5 +83,9 @@ const char *sample__parse(const struct events *events, const struct record *reco
 	if (!(type & PERF_SAMPLE_BRANCH_STACK))
 		return NULL;
 	read_branch_stack(&cur, event->attr.branch_sample_type, ret);
-	return cur.overrun ? "branch stack cut short" : NULL;
+	if (cur.overrun)
+		return "branch stack cut short";
+	if (unlikely(event->single))
+		take_previous_target(ret);
+	return NULL;
 }

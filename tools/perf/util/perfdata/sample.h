@@ -41,10 +41,9 @@ static inline bool sample__has(const struct sample *sample, u64 field)
 	return sample->event->attr.sample_type & field;
 }
 
-/* perf inject gives SPE's previous branch target as an entry of its own, from all ones. */
 static inline bool brbe_entry__is_padding(const struct brbe_entry *entry)
 {
-	return !(entry->from | entry->to) || entry->from == U64_MAX;
+	return !(entry->from | entry->to);
 }
 
 #endif
