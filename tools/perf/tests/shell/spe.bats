@@ -230,12 +230,30 @@ PY
 	same "$(perf-brbe diff perf.data perf.data --format json -s type | jq -s 'map(.old_count) | add')" 7999
 	perf-brbe script -F ip,brstack >text
 	same "$(rows taken -i text | xargs)" "true 7999 false 1001"
-	same "$(perf-brbe history -i text --format json | wc -l)" 7999
+	same "$(records taken,type,previous_target -i text)" "$(records taken,type,previous_target)"
+	refuses 1 "cannot show the path" history -i text
+	same "$(perf-brbe report --preset loops --format json | jq -c '[.depth, .inferred]')" "[1,true]"
 	emulate 7 --exact -o brbe.data -- ./counted
 	same "$(perf-brbe report -i perf.data -i brbe.data -s event --format json |
 		jq -r '"\(.event[:4]) \(.cycles_are_latency)"' | sort | xargs)" "arm_ true inst null"
 	perf-brbe merge -o sum.brbe perf.data
 	same "$(rows taken,pmu -i sum.brbe | xargs)" "true arm_spe_0 7999 false arm_spe_0 1001"
+}
+
+@test "samples that a later perf has made from SPE are single branches, with the binary's types" {
+	build counted
+	generate <<'PY'
+e = Elf("counted"); r.load(e); s = e["_start"]
+def entry(source, target, kind, taken=True):
+    return words(source, target, TYPES.index(kind) << 20 | (not taken) << 33 | 2)
+r.sample(entry(s + 4, e["direct"], "UNKNOWN"), words(0, s + 4, 0))
+r.sample(entry(s + 12, e["indirect"], "RET"))
+r.sample(entry(s + 12, e["indirect"], "CALL"))
+r.sample(entry(s + 24, s + 28, "COND", taken=False), words(0, s + 16, 0))
+r.sample(words(0, s + 16, 0))
+PY
+	same "$(rows type,taken | xargs)" "IND_CALL true 2 CALL true 1 COND false 1"
+	same "$(info '[.branches, .single_branches]')" "[3,true]"
 }
 
 @test "what SPE cannot give is refused with the reason" {

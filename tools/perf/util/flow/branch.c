@@ -68,7 +68,20 @@ static enum branch_type infer(const struct branch *branch, struct symbolizer *sy
 	return BRANCH_UNKNOWN;
 }
 
-/* Many cores' SPE says only whether a branch is direct, and not whether it calls or returns. */
+#define INDIRECT_TYPES (BIT(BRANCH_IND) | BIT(BRANCH_IND_CALL) | BIT(BRANCH_RET) | BIT(BRANCH_ERET))
+
+/*
+ * What else each type of a single branch may stand for. Many cores' SPE says only whether a branch
+ * is direct. In the samples that it makes, perf takes any indirect one for a return or a plain
+ * call.
+ */
+static const u32 alternatives[BRANCH_NR_TYPES] = {
+	[BRANCH_UNCOND] = BIT(BRANCH_CALL),
+	[BRANCH_CALL] = BIT(BRANCH_IND_CALL),
+	[BRANCH_IND] = INDIRECT_TYPES,
+	[BRANCH_RET] = INDIRECT_TYPES,
+};
+
 static enum branch_type refine(const struct branch *branch, struct symbolizer *symbolizer)
 {
 	enum branch_type type = branch->kind.type, found;
@@ -77,17 +90,14 @@ static enum branch_type refine(const struct branch *branch, struct symbolizer *s
 	if (!symbolizer__site(symbolizer, branch->from, &site))
 		return type;
 	found = binary__insn(site.binary, site.vaddr).type;
-	if (type == BRANCH_UNCOND)
-		return found == BRANCH_CALL ? found : type;
-	return found == BRANCH_IND_CALL || found == BRANCH_RET || found == BRANCH_ERET ? found :
-											 type;
+	return alternatives[type] & BIT(found) ? found : type;
 }
 
 void branch__infer_type(struct branch *branch, struct symbolizer *symbolizer)
 {
 	struct branch_kind *kind = &branch->kind;
 
-	if (kind->single && (kind->type == BRANCH_UNCOND || kind->type == BRANCH_IND))
+	if (kind->single && kind->type < BRANCH_NR_TYPES && alternatives[kind->type])
 		kind->type = refine(branch, symbolizer);
 	else if (kind->type != BRANCH_UNKNOWN)
 		return;

@@ -230,6 +230,8 @@ static void add_loops(struct sheet *sheet, const struct routines *routines,
 									 spot->place)),
 				cell__text(spot->name),
 				cell__text(spot->place.object->path),
+				cell__number(cfg.evidence !=
+					     EVIDENCE_PATHS), /* if it has a column */
 			});
 	}
 }
@@ -284,6 +286,19 @@ static const struct preset misses_both_ways = {
 	.fill = fill_misses_both_ways,
 };
 
+#define NO_LOOPS "no loop went round in a function whose code is at hand"
+#define LOOP_COLUMNS                                                               \
+	{ "count", "count", CELL_COUNT }, { "entries", "entries", CELL_COUNT },    \
+		{ "trips", "trips", CELL_REAL }, { "depth", "depth", CELL_COUNT }, \
+		PLACE_COLUMNS("header")
+
+static const struct preset loops_inferred = {
+	.title = "Loops, with their mean trip counts, inferred from single branches.",
+	.if_empty = NO_LOOPS,
+	.columns = COLUMNS(LOOP_COLUMNS, { "inferred", NULL, CELL_BOOL }),
+	.fill = fill_loops,
+};
+
 const struct preset presets[NR_PRESETS] = {
 	{
 		.name = "misses",
@@ -325,14 +340,12 @@ const struct preset presets[NR_PRESETS] = {
 	{
 		.name = "loops",
 		.title = "Loops, with their mean trip counts.",
-		.if_empty = "no loop went round in a function whose code is at hand",
+		.if_empty = NO_LOOPS,
 		.needs_all_branches = true,
 		.details = EDGE_RANGES,
-		.columns = COLUMNS({ "count", "count", CELL_COUNT },
-				   { "entries", "entries", CELL_COUNT },
-				   { "trips", "trips", CELL_REAL },
-				   { "depth", "depth", CELL_COUNT }, PLACE_COLUMNS("header")),
+		.columns = COLUMNS(LOOP_COLUMNS),
 		.fill = fill_loops,
+		.for_spe = &loops_inferred,
 	},
 	{
 		.name = "exceptions",

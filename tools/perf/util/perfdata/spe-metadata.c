@@ -4,6 +4,7 @@
 #include "util/base/parse.h"
 #include "util/perfdata/spe-tasks.h"
 
+#define SPE_PMUS_MAX 256
 #define CPU_WORDS_MIN 2 /* the MIDR and the PMU's type */
 
 struct link {
@@ -26,7 +27,7 @@ static const struct link *add_pmu(struct spe_metadata *meta, struct event *event
 {
 	if (!event || event->attr.type < PERF_TYPE_MAX || event->nr_samples)
 		return NULL;
-	if (!find_link(&meta->by_type, event->attr.type)) {
+	if (!find_link(&meta->by_type, event->attr.type) && meta->pmus.nr < SPE_PMUS_MAX) {
 		set_link(&meta->by_type, event->attr.type, meta->pmus.nr);
 		vec__push(&meta->pmus, (struct spe_unit){ .event = event });
 	}

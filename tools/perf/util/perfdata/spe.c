@@ -7,19 +7,21 @@
 #include "util/base/parse.h"
 #include "util/base/threads.h"
 
-struct survey {
+#define SAMPLES_TO_TELL 100000
+
+struct census {
 	const struct source *source;
 	struct spe_buffer **sorted; /* by stream */
 	VEC(struct spe_stream) streams;
 	atomic_size_t next;
 };
 
-static void survey__exit(struct survey *survey)
+static void census__exit(struct census *census)
 {
-	vec__for_each(stream, &survey->streams)
+	vec__for_each(stream, &census->streams)
 		hash__exit(&stream->contexts);
-	vec__exit(&survey->streams);
-	free(survey->sorted);
+	vec__exit(&census->streams);
+	free(census->sorted);
 }
 
 static struct spe_clock read_clock(struct cursor body)
@@ -103,29 +105,29 @@ static int by_stream(const void *left, const void *right)
 
 static void *join_streams(void *arg)
 {
-	struct survey *survey = arg;
+	struct census *census = arg;
 
-	for (size_t i; (i = survey->next++) < survey->streams.nr;)
-		spe_stream__join(&survey->streams.items[i], survey->source);
+	for (size_t i; (i = census->next++) < census->streams.nr;)
+		spe_stream__join(&census->streams.items[i], census->source);
 	return NULL;
 }
 
-static void run_survey(struct survey *survey, struct spe *spe, unsigned int jobs)
+static void run_census(struct census *census, struct spe *spe, unsigned int jobs)
 {
 	size_t nr = spe->buffers.nr;
 
-	survey->sorted = xcalloc(nr, sizeof(struct spe_buffer *));
+	census->sorted = xcalloc(nr, sizeof(struct spe_buffer *));
 	for (size_t i = 0; i < nr; i++)
-		survey->sorted[i] = &spe->buffers.items[i];
-	qsort(survey->sorted, nr, sizeof(struct spe_buffer *), by_stream);
+		census->sorted[i] = &spe->buffers.items[i];
+	qsort(census->sorted, nr, sizeof(struct spe_buffer *), by_stream);
 	for (size_t i = 0; i < nr; i++) {
-		if (!i || compare_streams(survey->sorted[i - 1], survey->sorted[i]))
-			vec__push(&survey->streams,
-				  (struct spe_stream){ .buffers = &survey->sorted[i],
+		if (!i || compare_streams(census->sorted[i - 1], census->sorted[i]))
+			vec__push(&census->streams,
+				  (struct spe_stream){ .buffers = &census->sorted[i],
 						       .contexts = HASH_OF(struct spe_context) });
-		vec__last(&survey->streams)->nr_buffers++;
+		vec__last(&census->streams)->nr_buffers++;
 	}
-	threads__run(MIN(jobs ?: threads__default(), survey->streams.nr), join_streams, survey);
+	threads__run(MIN(jobs ?: threads__default(), census->streams.nr), join_streams, census);
 }
 
 /* Whether the packets alone tell the task and the time of every record. */
@@ -221,12 +223,12 @@ static void add_pmu(struct recording *rec, const struct spe_unit *pmu)
 
 static struct brbe_err *read_buffers(struct recording *rec, unsigned int jobs)
 {
-	struct survey survey __cleanup(survey__exit) = { .source = &rec->source };
+	struct census census __cleanup(census__exit) = { .source = &rec->source };
 	struct spe *spe = rec->spe;
 	bool self_contained = true;
 
-	run_survey(&survey, spe, jobs);
-	vec__for_each(stream, &survey.streams) {
+	run_census(&census, spe, jobs);
+	vec__for_each(stream, &census.streams) {
 		errno = stream->error;
 		if (errno)
 			return brbe_err__errno("cannot read its SPE data (pipe it in with -i -)");
@@ -236,7 +238,7 @@ static struct brbe_err *read_buffers(struct recording *rec, unsigned int jobs)
 		TRY(spe_tasks__trace(&spe->tasks, rec));
 	if (!rec->nr_samples)
 		rec->first_time = U64_MAX;
-	vec__for_each(stream, &survey.streams)
+	vec__for_each(stream, &census.streams)
 		add_stream(rec, stream);
 	rec->first_time = MIN(rec->first_time, rec->last_time);
 	rec->in_order = false;
@@ -271,11 +273,28 @@ static void warn(const struct recording *rec, const struct diag *diag)
 			rec->name);
 }
 
+/*
+ * perf inject and perf script make a stack of at most two entries from each SPE record, and keep
+ * no sign of where it came from. But only SPE has branches that were not taken.
+ */
+static void find_converted(struct recording *rec)
+{
+	struct records records __cleanup(records__exit) =
+		records__over(&rec->source, rec->data_start, rec->data_end);
+	struct sample sample;
+
+	for (int i = 0; i < SAMPLES_TO_TELL && recording__next_sample(rec, &records, &sample); i++)
+		if (sample.nr_entries && (sample__entry(&sample, 0).flags & BRANCH_FLAG_NOT_TAKEN))
+			sample.event->single = true;
+}
+
 struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struct diag *diag,
 			   struct brbe_err **damage)
 {
 	struct spe *spe;
 
+	if (rec->nr_entries && rec->max_depth <= 2)
+		find_converted(rec);
 	if (rec->aux_type != AUXTRACE_ARM_SPE)
 		return NULL;
 	spe = rec->spe = xcalloc(1, sizeof(*spe));

@@ -29,7 +29,7 @@ struct spe {
 
 /*
  * After the scan: sets rec->spe if the recording is of SPE, and counts its records as samples.
- * jobs may be 0.
+ * Also marks the events whose samples perf has made from SPE. jobs may be 0.
  */
 struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struct diag *diag,
 			   struct brbe_err **damage);

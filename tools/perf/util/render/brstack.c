@@ -194,10 +194,9 @@ static bool write_sample(void *arg, const struct visit *visit)
 		if (!filtered || is_shown(view, visit, i))
 			write_entry(view, visit, sample__entry(sample, i));
 	}
-	/* perf gives SPE's previous target as an entry of its own, from nowhere. */
+	/* perf gives SPE's previous target as an entry of its own, without a source. */
 	if (event__is_single(sample->event) && sample->addr)
-		write_entry(view, visit,
-			    (struct brbe_entry){ .from = U64_MAX, .to = sample->addr });
+		write_entry(view, visit, (struct brbe_entry){ .to = sample->addr });
 	out__putc(out, '\n');
 	return !out->error;
 }
