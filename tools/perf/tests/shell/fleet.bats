@@ -61,6 +61,7 @@ setup()
 	cd "$BATS_TEST_TMPDIR" || return
 	[ -x "$SSHD" ] || skip "there is no sshd"
 	command -v parallel >/dev/null || skip "there is no GNU parallel"
+	[[ $(getent passwd "$EUID") == *sh ]] || skip "this user has no shell to log in to"
 	export PARALLEL_HOME=$PWD
 	# Root's sshd drops its privileges into this empty folder, which its service would make.
 	[ "$EUID" != 0 ] || mkdir -p /run/sshd

@@ -146,7 +146,7 @@ PY
 	merge -o all.brbe host{0..3}.data
 	mkdir -p in/deeper
 	cp host0.data "in/with space"
-	zstd -q host1.data -o in/deeper/packed
+	zstd -q host1.data -o in/deeper/data
 	merge -o - host2.data | gzip >in/deeper/2.gz
 	ln -s ../host3.data in/link
 	cp host4.data in/.partial

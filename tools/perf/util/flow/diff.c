@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "util/base/parse.h"
-#include "util/flow/count.h"
+#include "util/flow/load.h"
 
 #define LINE_KEYS "symbol_from,srcline_from,symbol_to,type"
 

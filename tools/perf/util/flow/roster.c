@@ -2,6 +2,7 @@
 #include "util/flow/roster.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,21 +14,26 @@
 #define LINE_SIZE (PATH_MAX + 32)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* As opposed to the folder that 'perf record --threads' writes, which is one input. */
 static bool is_folder_of_inputs(const char *path)
 {
-	char *one_recording __autofree = folder__main_file(path);
+	char *main_file __autofree = folder__main_file(path);
+	char *first_part __autofree = xasprintf("%s/data.0", path);
 	struct stat st;
 
-	return !one_recording && !stat(path, &st) && S_ISDIR(st.st_mode);
+	return !(main_file && path__is_file(first_part)) && !stat(path, &st) && S_ISDIR(st.st_mode);
 }
 
 /* Such files are on their way to another name, under which they will count. */
 static int is_settled(const struct dirent *entry)
 {
-	const char *suffix = strrchr(entry->d_name, '.') ?: "";
+	static const char *const patterns[] = { ".*", "*.tmp", "*.part", "*.part[s0-9]",
+						"*.part[0-9][0-9]" };
 
-	return entry->d_name[0] != '.' && strcmp(suffix, ".tmp") != 0 &&
-	       !(str__starts_with(suffix, ".part") && !suffix[strspn(suffix, ".part0123456789")]);
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (!fnmatch(patterns[i], entry->d_name, 0))
+			return false;
+	return true;
 }
 
 static struct brbe_err *add_path(struct roster *roster, const char *path, u64 weight);
