@@ -143,7 +143,7 @@ for n in range(900):
 PY
 	for name in spe plain; do
 		perf-brbe merge -o $name.brbe $name.data
-		filter='[.samples, .branches, .events, .binaries, .emulated, .profile_ready]'
+		filter='[.samples, .branches, .events, .binaries, .spe, .trace, .emulated, .profile_ready]'
 		same "$(info "$filter" -i $name.brbe)" "$(info "$filter" -i $name.data)"
 		for format in llvm gcc bolt order; do
 			alike $name.data $name.brbe profile --binary calc --format $format -o -
@@ -156,7 +156,30 @@ PY
 	perf-brbe profile --binary calc -i mixed.brbe -o - | cmp - expected
 }
 
-@test "kernels add up across KASLR" {
+@test "SPE's PMUs stay apart, and filtered SPE stays out of profiles" {
+	python3 - <<'PY'
+from spe import *
+r = Spe(2, 2); r.thread(1, 1)
+for cpu in range(4):
+    r.trace(branch(0x1000, 0x2000) * 10 ** cpu, cpu)
+r.save("two.data")
+r = Spe(); r.trace(branch(0x1000, 0x2000))
+attr = r.pmus[0].attr()
+r.pmus[0].attr = lambda: attr[:64] + words(30) + attr[72:]  # min_latency
+r.save("slow.data")
+PY
+	perf-brbe merge -o two.brbe -w 2,two.data
+	same "$(rows pmu -i two.brbe | xargs)" "arm_spe_1 2200 arm_spe_0 22"
+	same "$(info '[.spe[] | .pmu, .midr, .taken]' -i two.brbe)" \
+		'["arm_spe_0","0x410fd0c0",22,"arm_spe_1","0x410fd0d0",2200]'
+	same "$(python3 -c 'import brbefile; print([f[36] for f in brbefile.read("two.brbe").events.values() if f])')" \
+		"[22, 2200]"
+	perf-brbe merge -o slow.brbe slow.data
+	alike slow.data slow.brbe report
+	refuses 1 "slow.brbe: its SPE records were picked" profile -i slow.brbe -o out
+}
+
+@test "kernels and modules add up across KASLR, and get no name by a wrong address" {
 	kernel_round_trips
 	generate moved.data <<'PY'
 k = 0xffff9abc00000000; r.kernel(k); r.sample(branch(k + 0x11010, k + 0x12000, "CALL", "kernel"))
@@ -165,6 +188,15 @@ PY
 	alike perf.data one.brbe report --kallsyms kallsyms --preset exceptions
 	perf-brbe merge -o both.brbe perf.data moved.data
 	same "$(calls_to handler -i both.brbe --kallsyms kallsyms)" 4
+	printf 'ffff800001000%s\t[disk]\n' "000 t first" "100 t second" "800 t last" >>kallsyms
+	for start in ffff800001000000 ffff800001000100; do
+		generate $start.data <<<"m = 0x$start; r.kernel(0xffff800008000000); r.kernel(m, '[disk]', 4096)
+r.sample(branch(m + 8, m + 0x100))"
+	done
+	perf-brbe merge -o boot.brbe ffff800001000000.data
+	same "$(rows symbol_to -i boot.brbe --kallsyms kallsyms)" "second 1"
+	perf-brbe merge -o boots.brbe ffff*.data
+	same "$(rows dso_to,symbol_to -i boots.brbe --kallsyms kallsyms)" "[disk] null 2"
 }
 
 @test "every real recording keeps its counts and its notes" {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/reduce.h"
 
+#include "util/flow/aggregate-spe.h"
 #include "util/flow/count.h"
 #include "util/flow/load.h"
 
@@ -163,6 +164,7 @@ struct brbe_err *input__reduce(struct input *input)
 {
 	add_header(&input->aggregate.facts, input);
 	TRY(add_events(input));
+	aggregate__keep_spe(&input->aggregate, input->rec);
 	vec__for_each(object, &input->session->objects.all)
 		add_object(&input->aggregate, *object);
 	TRY(add_edges(input, EDGE_RANGES | EDGE_POINTS));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/flow/restore.h"
 
+#include "util/flow/aggregate-spe.h"
 #include "util/perfdata/lost.h"
 
 /* Its attributes are just such that the questions in events.h get the answers that they got. */
@@ -39,6 +40,7 @@ void aggregate__describe(const struct aggregate *aggregate, struct recording *re
 		rec->nr_samples += event.nr_samples;
 		rec->nr_entries += event.nr_entries;
 	}
+	aggregate__describe_spe(aggregate, rec);
 	rec->nr_lost = facts__number(facts, FACT_LOST);
 	rec->max_depth = facts__number(facts, FACT_DEPTH);
 	rec->features.arch = facts__text(facts, FACT_ARCH);

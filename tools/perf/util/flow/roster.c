@@ -117,7 +117,7 @@ static struct brbe_err *take_stdin(struct roster *roster)
 
 struct brbe_err *roster__add_list(struct roster *roster, u64 weight)
 {
-	char line[LINE_SIZE];
+	char line[LINE_SIZE] = "";
 	size_t len = 0;
 	int c;
 
