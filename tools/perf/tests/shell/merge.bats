@@ -277,6 +277,11 @@ PY
 	cmp out.brbe a.brbe
 }
 
+@test "the fleet script gives its help, which the man page is made of, with nothing installed" {
+	run -0 env PATH=/usr/bin:/bin "$ROOT/tools/perf/scripts/perf-brbe-fleet" -h
+	contains "$output" "--hosts FILE"
+}
+
 # Never make this file anew: people keep files like it. It has every kind of field.
 @test "version 1 is still read and written as it was" {
 	sample=$ROOT/tools/perf/tests/fixtures/version-1.brbe
