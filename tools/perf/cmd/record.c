@@ -41,7 +41,8 @@ static const struct cmd_option emulation_options[] = {
 
 static const struct cmd_option spe_model_options[] = {
 	{ OPT_SPE_PMUS, "spe-pmus", "N", "kinds of core to emulate: 1 (the default), 2, 3 or 4" },
-	{ OPT_SPE_METADATA, "spe-metadata", "VERSION", "1 or 2 (default: 2 for several PMUs)" },
+	{ OPT_SPE_METADATA, "spe-metadata", "N",
+	  "its version: 1 or 2 (default: 2 for several PMUs)" },
 	{ OPT_SPE_OMIT, "spe-omit", "LIST", "what the emulated SPE lacks: pbt, calls or context" },
 	{},
 };
