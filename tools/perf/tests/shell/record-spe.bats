@@ -177,9 +177,11 @@ on_sysfs()
 	terms=branch_filter=1,ts_enable=1
 	events="-e arm_spe_0/$terms,jitter=1/u -e arm_spe_2/$terms,jitter=1/u -e arm_spe_10/$terms/u"
 	same "$status $output$stderr" "0 record $events -c 4096 -o perf.data -- prog -a"
-	# shellcheck disable=SC2086 # a list of words
-	SYSFS_PATH=$PWD/sys run perf stat -vv $events true
-	same "$(awk '$1 == "type" { type = $2 } $1 == "config" { print type, $2 }' <<<"$output" | sort -u)" \
+	# The kernel refuses each event, after perf has shown what it made of it.
+	for event in ${events//-e /}; do
+		SYSFS_PATH=$PWD/sys perf stat -vv -e "$event" true 2>>attrs || true
+	done
+	same "$(awk '$1 == "type" { type = $2 } $1 == "config" { print type, $2 }' attrs | sort -u)" \
 		$'20 0x100010001\n22 0x100010001\n30 0x100000001'
 }
 
