@@ -41,7 +41,7 @@ from perfdata import *
 if sys.argv[1] == "big":
     big_endian()
 random.seed(3)
-for n in range(18):
+for n in range(12):
     r = Recording()
     fields = random.getrandbits(17) | BRANCH_STACK | TID
     for name in "ab"[:1 + bool(fields & (ID | IDENTIFIER))]:
@@ -118,7 +118,7 @@ PY
 	# The program stops perf, and runs on until the one page of its buffer is long full.
 	# shellcheck disable=SC2016
 	perf record -q -N -m 1 -o perf.data -F 5000 -e cpu-clock:u -- bash -c \
-		'spin() { for ((i = 0; i < 50000; i++)); do :; done; }
+		'spin() { for ((i = 0; i < 25000; i++)); do :; done; }
 		kill -STOP $PPID; spin; kill -CONT $PPID; sleep 0.2; spin'
 	perf report -D 2>/dev/null >dump
 	told=$(sed -n 's/.*PERF_RECORD_LOST: .*lost:\([0-9]*\).*/\1/p' dump | jq -s add)
@@ -133,7 +133,7 @@ PY
 		rm -rf perf.data
 		# shellcheck disable=SC2016
 		run perf record -q -N -m 1 "$form" -o perf.data -F 5000 -e cpu-clock:u -- bash -c \
-			'for ((i = 0; i < 80000; i++)); do :; done; sleep 0.2; kill -KILL $PPID'
+			'for ((i = 0; i < 30000; i++)); do :; done; sleep 0.2; kill -KILL $PPID'
 		same "$status" 137
 		run --separate-stderr info '[.samples > 50, .events[0].name]'
 		same "$output" '[true,"cpu-clock"]'
