@@ -68,6 +68,27 @@ PY
 	same "$(wc -l <expected)" 23
 }
 
+@test "SPE from a big-endian machine has the same tasks, times and branches" {
+	for order in little big; do
+		python3 - $order <<'PY'
+import sys, perfdata
+from spe import *
+if sys.argv[1] == "big":
+    perfdata.big_endian()
+r = Spe(pmus=2)
+r.id_index(); r.thread(7, 8)
+for cpu in 1, 2:
+    r.switch(cpu, (0, 0), (7, 8), 1001)
+    data = random_stream(cpu, 50, start=100)
+    r.aux(0, len(data), cpu, time=999999); r.trace(data, cpu)
+r.save(sys.argv[1])
+PY
+		records event,pid,tid,time,addr_from,addr_to -i $order --strict >$order.txt
+	done
+	cmp little.txt big.txt
+	same "$(cut -d' ' -f1-3 big.txt | sort -u | xargs)" "arm_spe_0// 7 8 arm_spe_1// 7 8"
+}
+
 @test "a big-endian program and a 32-bit one have their build ids and names" {
 	echo 'void callee(void) {} void _start(void) { callee(); }' >tiny.c
 	for target in aarch64_be thumbv7 i686; do
