@@ -14,8 +14,8 @@ struct ordered {
 	struct records records;
 	VEC(struct chunk) chunks; /* earliest first */
 	size_t next_chunk;
-	VEC(struct waiting) heap; /* samples that were seen and not yet given, earliest first */
-	u8 *copy;		  /* of a record that lies outside the window */
+	VEC(struct waiting) heap; /* runs of samples that were not yet given, earliest first */
+	struct copies *copy;	  /* of what lies outside the window */
 };
 
 struct ordered ordered__over(const struct recording *rec);
