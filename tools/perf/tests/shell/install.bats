@@ -9,10 +9,10 @@ TREE="$BATS_FILE_TMPDIR/moved tree"
 export PATH=$TREE/bin:$PATH MANWIDTH=80 LC_ALL=C.UTF-8
 unset MANPATH
 
-# MAKE=true keeps the build under test as it is.
+# MAKE=true keeps the build under test as it is. Nor may installing count on a perf-brbe on PATH.
 make_install()
 {
-	make_in "$ROOT" O="${BRBE_BUILD:-$ROOT/build}" MAKE=true "$@"
+	PATH=/usr/local/bin:/usr/bin:/bin make_in "$ROOT" O="${BRBE_BUILD:-$ROOT/build}" MAKE=true "$@"
 }
 
 setup_file()
