@@ -73,6 +73,20 @@ spin()
 	refuses 0 "opt/app: was several files" report
 }
 
+@test "files of one path without build ids are told apart by their inodes" {
+	build tasks
+	generate <<PY
+e = Elf("tasks")
+for pid in 1, 2:
+    r.load(e, path="$PWD/tasks", build_id=False, pid=pid, inode=$(stat -c %i tasks) + pid - 1)
+    r.sample(branch(e["work"], e["leaf"]), pid=pid)
+PY
+	same "$(records symbol_to | xargs)" "leaf null"
+	refuses 0 "name one with --binary and its processes with --pid" report
+	same "$(records symbol_to --binary tasks | xargs)" "leaf leaf"
+	refuses 0 "tasks may be another of them" report --binary tasks
+}
+
 @test "a running program is found after its file was deleted" {
 	need_perf_record
 	spin gone

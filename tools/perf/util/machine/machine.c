@@ -16,6 +16,13 @@ struct history {
 	VEC(struct change) changes;
 };
 
+/* The files that were mapped under one path. */
+struct path_files {
+	const char *key;
+	u32 inode; /* the first. overlayfs may add to the upper half */
+	bool several;
+};
+
 static const void *value_at(const struct hash *histories, s32 id, struct moment when)
 {
 	const struct history *history = hash__find(histories, &(u64){ (u32)id });
@@ -82,10 +89,8 @@ static struct object object_of(const struct machine *machine, const struct sideb
 				 .build_id = side->map.build_id,
 				 .recorded = table_of(file.table, side, bias) };
 
-	if (!object.build_id.size) {
+	if (!object.build_id.size)
 		object.build_id = file.build_id;
-		object.inode = file.ambiguous ? side->map.inode : 0;
-	}
 	return object;
 }
 
@@ -125,10 +130,22 @@ static void map_kernel(struct machine *machine, const struct sideband *side)
 			   (struct mapping){ objects__get(machine->objects, &object), bias });
 }
 
+static void note_inode(struct machine *machine, const struct sideband *side)
+{
+	struct path_files *files;
+
+	if (!sideband__is_map(side) || !side->map.inode)
+		return;
+	files = hash__get(&machine->paths, &side->name);
+	files->inode = files->inode ?: (u32)side->map.inode;
+	files->several |= files->inode != (u32)side->map.inode;
+}
+
 static void map_user(struct machine *machine, const struct sideband *side, struct moment when)
 {
 	const char *path = side->name;
 	struct mapping mapping = { .bias = side->map.start - side->map.file_off };
+	const struct path_files *files = hash__find(&machine->paths, &path);
 	struct object object;
 
 	if (is_jit(side)) {
@@ -144,6 +161,8 @@ static void map_user(struct machine *machine, const struct sideband *side, struc
 	object.seen[0] = (struct sighting){ side->pid, side->map.inode };
 	if (path != side->name || !*path || *path == '[' || is_anonymous(path))
 		object.kind = OBJECT_MEMORY;
+	else if (!object.build_id.size && files && files->several)
+		object.inode = (u32)side->map.inode;
 	mapping.object = objects__get(machine->objects, &object);
 	set_value(&machine->spaces, side->pid, when,
 		  space__map(value_at(&machine->spaces, side->pid, when), &machine->memory,
@@ -193,8 +212,12 @@ struct machine *machine__new(const struct recording *rec, struct objects *object
 	machine->spaces = machine->comms = HASH_OF(struct history);
 	set_value(&machine->comms, 0, (struct moment){},
 		  strpool__add(rec->events.names, "swapper"));
+	machine->paths = HASH_OF(struct path_files);
+	vec__for_each(side, &rec->sideband)
+		note_inode(machine, side);
 	vec__for_each(side, &rec->sideband)
 		apply(machine, side);
+	hash__exit(&machine->paths);
 	return machine;
 }
 

@@ -12,6 +12,7 @@ struct machine {
 	const struct space *kernel;
 	struct hash spaces; /* by pid */
 	struct hash comms;  /* by tid */
+	struct hash paths;  /* only while it is built */
 	struct arena memory;
 };
 

@@ -97,14 +97,12 @@ bool locator__is_given(const struct locator *locator, const struct object *objec
 		return false;
 	if (object->build_id.size)
 		return build_id__equal(&object->build_id, &locator->given->build_id);
-	if (object->inode)
-		return live__has_inode(locator->given->path, object->inode);
 	return has_given_name(locator, object);
 }
 
 bool locator__is_rebuilt(const struct locator *locator, const struct object *object)
 {
-	return locator->given && !object->inode && has_given_name(locator, object) &&
+	return locator->given && has_given_name(locator, object) &&
 	       !locator__is_given(locator, object);
 }
 
@@ -284,15 +282,17 @@ static struct elf_file *find_on_servers(struct locator *locator, const struct ob
 static struct brbe_err *not_told_apart(const struct object *object)
 {
 	return brbe_err__new(
-		"%s: was several files, as in containers, and the recording does not say which is which; record with --buildid-mmap, or read it while they still run",
+		"%s: was several files, as in containers, and the recording does not say which is which; read it while they still run, or name one with --binary and its processes with --pid",
 		object->path);
 }
 
-static struct brbe_err *check(const struct elf_file *file, const struct object *object)
+static struct brbe_err *check(const struct locator *locator, const struct elf_file *file,
+			      const struct object *object)
 {
 	if (object->build_id.size && !build_id__equal(&object->build_id, &file->build_id))
 		return locator__mismatch(file, object);
-	if (object->inode && !live__has_inode(file->path, object->inode))
+	if (object->inode && !locator->paths.symfs && !locator__is_given(locator, object) &&
+	    !live__has_inode(file->path, object->inode))
 		return not_told_apart(object);
 	/* An Arm server's /usr/lib is not the laptop's. */
 	if (!object->build_id.size && path__is_system(file->path) &&
@@ -331,10 +331,10 @@ static struct brbe_err *not_found(const struct object *object)
 }
 
 /* Takes the file, and gives it back in *ret if it is the object's. */
-static bool accept(struct elf_file *file, const struct object *object, struct brbe_err **first,
-		   struct elf_file **ret)
+static bool accept(const struct locator *locator, struct elf_file *file,
+		   const struct object *object, struct brbe_err **first, struct elf_file **ret)
 {
-	struct brbe_err *err = file ? check(file, object) : NULL;
+	struct brbe_err *err = file ? check(locator, file, object) : NULL;
 
 	*ret = err ? NULL : file;
 	if (err)
@@ -361,11 +361,11 @@ struct brbe_err *locator__code(struct locator *locator, const struct object *obj
 			continue;
 		brbe_err__keep_first(&first,
 				     brbe_err__prefix(packed_elf__open(*path, &file), *path));
-		if (accept(file, object, &first, ret))
+		if (accept(locator, file, object, &first, ret))
 			return NULL;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(last_resorts); i++)
-		if (accept(last_resorts[i](locator, object), object, &first, ret))
+		if (accept(locator, last_resorts[i](locator, object), object, &first, ret))
 			return NULL;
 	return first ? TAKE(first) : not_found(object);
 }

@@ -4,6 +4,7 @@
 #include "util/base/path.h"
 #include "util/perfdata/features.h"
 #include "util/symbols/jit-map.h"
+#include "util/symbols/live.h"
 #include "util/symbols/module.h"
 
 #define WARNINGS_MAX 6
@@ -253,6 +254,11 @@ static char *complaint(const struct binary *binary)
 		return binary->object->kind == OBJECT_MEMORY && !object__is_jit(binary->object) ?
 			       NULL :
 			       xstrdup(binary->missing->text);
+	if (binary->code && binary->object->inode &&
+	    !live__has_inode(binary->code->path, binary->object->inode))
+		return xasprintf(
+			"%s: was several files, and %s may be another of them; keep to its own processes with --pid",
+			binary->object->path, binary->code->path);
 	if (!binary->code ||
 	    (path__is_system(binary->object->path) && strstr(binary->object->path, ".so")))
 		return NULL;
