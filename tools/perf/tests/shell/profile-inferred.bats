@@ -55,6 +55,9 @@ taken()
 		same "$(grep -vxFf true.prof spe.prof)" ""
 		contains "$(cat spe.prof)" " 1000 often:800 seldom:200"
 	done
+	build counted
+	emulate 7 --exact --spe -- ./counted
+	same "$(block_counts _start | cut -d' ' -f2 | uniq | xargs)" "1 1000 1"
 }
 
 @test "sampled profiles overlap the exact one, and make clang take fewer branches" {

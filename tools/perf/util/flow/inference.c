@@ -71,10 +71,9 @@ static u32 way_in(const struct inference *inf, const struct bone *bone)
 	return NR_FIXED_NODES + 3 * (u32)(bone - inf->skeleton.all.items) + 1;
 }
 
-/* The kernel's return leaves no previous target for the branch after a system call. */
 static u32 landing(const struct inference *inf, const struct bone *bone)
 {
-	return way_in(inf, bone) - (inf->of_range && bone->ending.type != BRANCH_SYSCALL);
+	return way_in(inf, bone) - (inf->of_range && !bone->by_syscall);
 }
 
 static u32 way_out(const struct inference *inf, const struct bone *bone)
@@ -199,11 +198,19 @@ static void connect_call(struct inference *inf, const struct bone *bone, u64 cal
 		0, returns ? inf->toll : 0);
 }
 
+/* own is what the block's last instruction says about falling through. */
+static void connect_fall(struct inference *inf, const struct bone *bone, u64 own, double exposure)
+{
+	bool ranged = bone < vec__last(&inf->skeleton.all) && !bone[1].by_syscall;
+
+	connect_onward(inf, bone, own + (ranged ? coverage__fall(inf->seen, bone->last) : 0),
+		       exposure + (ranged ? inf->of_range : 0));
+}
+
 static void connect_block(struct inference *inf, const struct bone *bone)
 {
-	const struct coverage *seen = inf->seen;
 	enum branch_type type = bone->ending.type;
-	u64 marked = coverage__marks(seen, bone->start, bone->end);
+	u64 marked = coverage__marks(inf->seen, bone->start, bone->end);
 	u64 called = branch_type__is_call(type) ? sum_jumps(inf, bone, 0).weight : 0;
 
 	connect_entries(inf, bone);
@@ -212,15 +219,12 @@ static void connect_block(struct inference *inf, const struct bone *bone)
 		inf->of_insn * bone->nr_insns + (branch_type__is_call(type) ? inf->of_branch : 0));
 	if (branch_type__is_call(type))
 		connect_call(inf, bone, called);
-	else if (type == BRANCH_SYSCALL)
-		connect_onward(inf, bone, 0, 0);
-	else if (type == BRANCH_UNKNOWN)
-		connect_onward(inf, bone, coverage__fall(seen, bone->last), inf->of_range);
+	else if (type == BRANCH_SYSCALL || type == BRANCH_UNKNOWN)
+		connect_fall(inf, bone, 0, 0);
 	else
 		connect_jump(inf, bone, skeleton__target(&inf->skeleton, bone));
 	if (type == BRANCH_COND)
-		connect_onward(inf, bone, marked + coverage__fall(seen, bone->last),
-			       (bone->patched ? 0 : inf->of_branch) + inf->of_range);
+		connect_fall(inf, bone, marked, bone->patched ? 0 : inf->of_branch);
 	else if (type == BRANCH_IND)
 		connect_indirect(inf, bone);
 }
@@ -301,21 +305,38 @@ static void add_table(struct inference *inf)
 	}
 }
 
+/* The share of the function's samples that have a previous target: not every PMU gives one. */
+static double range_share(const struct inference *inf)
+{
+	const struct coverage *seen = inf->seen;
+	u64 all = 0, ranged = 0;
+
+	vec__for_each(bone, &inf->skeleton.all) {
+		if (bone->by_syscall || bone->ending.type == BRANCH_UNKNOWN)
+			continue;
+		ranged += coverage__landings(seen, bone->start) +
+			  coverage__fall(seen, bone->start - 1);
+		all += coverage__marks(seen, bone->start, bone->end);
+		coverage__for_each_jump(jump, seen, bone->last, bone->end)
+			all += jump->weight;
+	}
+	return all ? MIN((double)ranged / (double)all, 1) : 0;
+}
+
 static void add_function(struct coverage *result, const struct coverage *seen, u64 start, u64 end)
 {
 	const struct symbol *symbol = symtab__find(binary__symtab(seen->binary), start);
 	struct inference inf = { seen, result, .is_part = symbol && name__is_part(symbol->raw) };
 
+	skeleton__init(&inf.skeleton, seen, start, end);
 	if (seen->evidence == EVIDENCE_SINGLES) {
 		inf.of_branch = 1;
-		inf.of_range = (double)(seen->nr_ranges - coverage__nr_rejected(seen)) /
-			       (double)(seen->nr_records ?: 1);
+		inf.of_range = range_share(&inf);
 		inf.toll = TOLL_BRANCHES;
 	} else {
 		inf.of_insn = 1.0 / INSNS_A_POINT;
 		inf.toll = TOLL_INSNS * inf.of_insn;
 	}
-	skeleton__init(&inf.skeleton, seen, start, end);
 	vec__for_each(bone, &inf.skeleton.all)
 		inf.has_table |= bone->ending.type == BRANCH_IND;
 	vec__for_each(bone, &inf.skeleton.all)

@@ -68,6 +68,23 @@ static void cut_blocks(struct skeleton *skeleton, const struct coverage *seen, u
 	}
 }
 
+/*
+ * After a system call there is no previous target until a branch is taken. That hides the way into
+ * the blocks that it falls through to, and into those between it and the branch before.
+ */
+static void mark_syscalls(struct skeleton *skeleton)
+{
+	struct bone *bones = skeleton->all.items;
+
+	for (size_t i = 0; i < skeleton->all.nr; i++)
+		bones[i].by_syscall = bones[i].ending.type == BRANCH_SYSCALL ||
+				      (i && bones[i - 1].by_syscall &&
+				       insn__may_fall_through(&bones[i - 1].ending));
+	for (size_t i = skeleton->all.nr; i-- > 1;)
+		if (bones[i].by_syscall && bones[i - 1].ending.type == BRANCH_UNKNOWN)
+			bones[i - 1].by_syscall = true;
+}
+
 void skeleton__init(struct skeleton *skeleton, const struct coverage *seen, u64 start, u64 end)
 {
 	size_t size = 0;
@@ -76,6 +93,7 @@ void skeleton__init(struct skeleton *skeleton, const struct coverage *seen, u64 
 	elf_file__code(seen->binary->code, start, &size);
 	end = start + MIN(size, end - start);
 	cut_blocks(skeleton, seen, start, end);
+	mark_syscalls(skeleton);
 	vec__for_each(bone, &skeleton->all) {
 		struct bone *target = skeleton__target(skeleton, bone);
 

@@ -10,11 +10,12 @@ struct bone {
 	u64 last; /* the address of ending */
 	struct insn ending;
 	u32 nr_insns;
-	bool patched;  /* the kernel switches ending between a jump and a NOP, so it is a condition
-			*/
-	bool padding;  /* it aligns the next block, and nothing leads to it */
-	bool led_to;   /* by a direct jump, or from the block before */
-	bool indirect; /* an indirect jump was seen to enter it */
+	bool patched; /* the kernel switches ending between a jump and a NOP, so it is a condition
+		       */
+	bool by_syscall; /* so previous targets do not always show the way into it */
+	bool padding;	 /* it aligns the next block, and nothing leads to it */
+	bool led_to;	 /* by a direct jump, or from the block before */
+	bool indirect;	 /* an indirect jump was seen to enter it */
 };
 
 struct skeleton {
