@@ -275,6 +275,8 @@ PY
 	run --separate-stderr perf-brbe merge -o out.brbe a.brbe bad-*
 	same "$(grep -c 'breaks the rules' <<<"$stderr")" "$(find . -name 'bad-*' | wc -l)"
 	cmp out.brbe a.brbe
+	edit a.brbe odd.brbe <<<'a.events[Event(b"SPE without a PMU", b"", 0, 9)] = {1: 2}'
+	run -0 perf-brbe info -i odd.brbe
 }
 
 @test "the fleet script gives its help, which the man page is made of, with nothing installed" {

@@ -41,7 +41,7 @@ void aggregate__describe_spe(const struct aggregate *aggregate, struct recording
 		struct spe_unit unit = { .event = &rec->events.all.items[event],
 					 .midr = facts__number(facts, EVENT_FACT_SPE_MIDR) };
 
-		if (!version)
+		if (!version || !unit.event->pmu)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
 			unit.counts[counts[i]] = facts__number(facts, count_id(i));
