@@ -161,10 +161,10 @@ times_asked()
 	same "$status" 3
 	contains "$stderr" "web2: took too long"
 	rm "web1/my recordings/b.data"
-	echo notes >web1/notes
-	fleet -- "my recordings" notes
+	echo notes >"web1/it's; *"
+	fleet -- "my recordings" "it's; *"
 	same "$status" 0
-	contains "$stderr" "web1: perf brbe: warning: skipped: notes: "
+	contains "$stderr" "web1: perf brbe: warning: skipped: it's; *: "
 	is_sum_of web1 web2
 	fleet --tries 1 -- absent
 	same "$status" 1
