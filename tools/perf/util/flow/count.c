@@ -357,7 +357,7 @@ static void weighing__init(struct weighing *weighing, const struct recording *re
 struct brbe_err *edges__count(struct edges *edges, struct input *input)
 {
 	const struct recording *rec = input->rec;
-	unsigned int jobs = MIN(input->session->opts->jobs ?: threads__default(), rec->chunks.nr);
+	unsigned int jobs = MIN(rec->jobs, rec->chunks.nr);
 	struct weighing *weighings __autofree = xcalloc(rec->events.all.nr, sizeof(*weighings));
 	struct job job = { .edges = edges,
 			   .input = input,

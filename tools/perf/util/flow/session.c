@@ -75,7 +75,8 @@ struct brbe_err *input__open_any(struct session *session, const char *path, stru
 	struct input *input __cleanup(input__freep) = xcalloc(1, sizeof(*input));
 	bool emulated;
 
-	TRY(recording__open(path, &session->names, &session->opts->diag, &input->rec));
+	TRY(recording__open(path, &session->names, &session->opts->diag, session->opts->jobs,
+			    &input->rec));
 	if (input->rec->is_aggregate)
 		TRY(brbe_err__prefix(read_aggregate(session, input), input->rec->name));
 	else

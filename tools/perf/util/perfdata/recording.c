@@ -2,6 +2,7 @@
 #include "util/perfdata/recording.h"
 
 #include "util/base/parse.h"
+#include "util/base/threads.h"
 #include "util/perfdata/folder.h"
 #include "util/perfdata/header.h"
 #include "util/perfdata/intake.h"
@@ -60,11 +61,12 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 }
 
 struct brbe_err *recording__open(const char *path, struct strpool *names, const struct diag *diag,
-				 struct recording **ret)
+				 unsigned int jobs, struct recording **ret)
 {
 	struct recording *rec __cleanup(recording__freep) = xcalloc(1, sizeof(*rec));
 
 	rec->name = strpool__add(names, strcmp(path, "-") ? path : "standard input");
+	rec->jobs = jobs ?: threads__default();
 	rec->source.fd = -1;
 	events__init(&rec->events, names);
 	features__init(&rec->features);

@@ -22,7 +22,7 @@ struct chunk {
 struct recording {
 	const char *name; /* for messages */
 	struct source source;
-	unsigned int jobs; /* threads that may read it; 0 chooses */
+	unsigned int jobs; /* threads that may read it */
 	u64 data_start, data_end;
 	bool pipe_mode, compressed;
 	bool is_aggregate; /* a .brbe file: only the source is open, and its reader fills in the
@@ -47,10 +47,10 @@ struct recording {
 
 /*
  * "-" is standard input. Names go into the pool, which must outlive the recording. A damaged
- * file gives what is whole, unless diag is strict.
+ * file gives what is whole, unless diag is strict. With jobs 0, the CPUs set the threads.
  */
 struct brbe_err *recording__open(const char *path, struct strpool *names, const struct diag *diag,
-				 struct recording **ret);
+				 unsigned int jobs, struct recording **ret);
 void recording__free(struct recording *rec);
 DEFINE_CLEANUP(struct recording, recording__free)
 

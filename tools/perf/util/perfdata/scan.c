@@ -169,15 +169,15 @@ static void *survey_ahead(void *arg)
 }
 
 /* Adds up to *nr chunks' worth of records, and sets *nr to how many to try next. */
-static struct brbe_err *read_ahead(struct scan *scan, unsigned int jobs, size_t *nr)
+static struct brbe_err *read_ahead(struct scan *scan, size_t *nr)
 {
 	struct records *records = &scan->records;
 
 	scan->base = records->pos;
 	scan->nr_surveys = MIN(*nr, (records->end - records->pos - 1) / CHUNK_SIZE + 1);
 	scan->next_survey = 0;
-	if (jobs > 1 && scan->nr_surveys > 1)
-		threads__run(MIN(jobs, scan->nr_surveys), survey_ahead, scan);
+	if (scan->rec->jobs > 1 && scan->nr_surveys > 1)
+		threads__run(MIN(scan->rec->jobs, scan->nr_surveys), survey_ahead, scan);
 	*nr = MIN(2 * *nr, AHEAD_MAX);
 	for (size_t i = 0; i < scan->nr_surveys; i++) {
 		struct survey survey __cleanup(survey__exit) = scan->surveys[i];
@@ -222,7 +222,7 @@ struct brbe_err *scan__run(struct recording *rec, struct brbe_err **damage)
 	rec->in_order = true;
 	rec->first_time = U64_MAX;
 	for (size_t nr = 1; !scan.ended && scan.records.pos < scan.records.end;)
-		TRY(read_ahead(&scan, rec->jobs ?: threads__default(), &nr));
+		TRY(read_ahead(&scan, &nr));
 	rec->data_end = scan.records.pos;
 	if (!rec->events.all.nr)
 		damaged(&scan, rec->data_end, "cut off before its first event");
