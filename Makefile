@@ -37,8 +37,8 @@ CHECK_DEPS = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(DEPS) check
 SERIES := linux qemu perf
 # The perf series lives in the kernel's tree.
 series = kernel-patch/series.sh $(1) $(subst perf,linux,$(2)) $(O)
-PARALLEL := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-SUBMAKE := --no-print-directory $(PARALLEL)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+SUBMAKE = --no-print-directory $(PARALLEL)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
