@@ -6,7 +6,7 @@
 #include "util/base/alloc.h"
 
 /* perf pads each buffer to a multiple of 8 bytes, which the next one's position leaves out. */
-#define PERF_PADDING_MAX 7
+#define PERF_PADDING_MAX 7ULL
 #define AREA_SIZE_MIN 4096
 /* So many equal bytes at the right place show that two snapshots overlap. */
 #define OVERLAP_PROOF 4096
@@ -127,7 +127,7 @@ static u64 find_overlap(const struct joiner *joiner, const struct spe_buffer *bu
 
 static bool find_start(struct joiner *joiner, struct spe_buffer *buffer)
 {
-	size_t size = MIN(buffer->size, 4 * SPE_RECORD_MAX);
+	size_t size = MIN(buffer->size, 4ULL * SPE_RECORD_MAX);
 	u64 *counts = joiner->stream->counts;
 	const u8 *data;
 
@@ -165,10 +165,11 @@ static bool read_buffer(struct joiner *joiner, struct spe_buffer *buffer)
 
 void spe_stream__join(struct spe_stream *stream, const struct source *source)
 {
-	struct joiner joiner = { .stream = stream,
-				 .window = { .source = source },
-				 .last_context = U64_MAX };
+	struct joiner *joiner __autofree = xcalloc(1, sizeof(*joiner));
 
+	joiner->stream = stream;
+	joiner->window.source = source;
+	joiner->last_context = U64_MAX;
 	for (size_t i = 0; i < stream->nr_buffers && !stream->error; i++) {
 		struct spe_buffer *buffer = stream->buffers[i];
 
@@ -176,10 +177,10 @@ void spe_stream__join(struct spe_stream *stream, const struct source *source)
 		buffer->first_timestamp = U64_MAX;
 		if (i + 1 < stream->nr_buffers && continues(buffer, stream->buffers[i + 1]))
 			buffer->size = stream->buffers[i + 1]->position - buffer->position;
-		if (!find_start(&joiner, buffer) || !read_buffer(&joiner, buffer))
+		if (!find_start(joiner, buffer) || !read_buffer(joiner, buffer))
 			stream->error = errno ?: EIO;
-		joiner.previous = buffer;
+		joiner->previous = buffer;
 	}
-	drop_carried(&joiner);
-	window__exit(&joiner.window);
+	drop_carried(joiner);
+	window__exit(&joiner->window);
 }
