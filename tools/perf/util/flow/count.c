@@ -62,8 +62,7 @@ struct worker {
 
 _Static_assert(TALLY_NO_TARGET == EDGE_RESUMED, "the mark passes from an address to its offset");
 
-/* A range ends at its record's source. If that is hidden, it may end where the record returns to.
- */
+/* A range ends at its record's source, or if that is hidden, where the record returns to. */
 static u64 start_offset(const struct machine *machine, const struct space *space,
 			const struct tally_slot *slot)
 {
@@ -209,29 +208,6 @@ static u64 enter_context(struct worker *worker, struct sample *sample, bool weig
 	return worker->latest->number;
 }
 
-/* AMD's LBR also records branches that ran ahead and were taken back. */
-static bool is_wrong_path(struct brbe_entry entry)
-{
-	return (entry.flags >> BRANCH_SPEC_SHIFT & 3) == BRANCH_SPEC_WRONG_PATH;
-}
-
-static void drop_wrong_paths(struct sample *sample, struct brbe_entry *room)
-{
-	u64 nr = 0;
-
-	while (nr < sample->nr_entries && !is_wrong_path(sample__entry(sample, nr)))
-		nr++;
-	if (nr == sample->nr_entries)
-		return;
-	nr = 0;
-	for (u64 i = 0; i < sample->nr_entries; i++) {
-		room[nr] = sample__entry(sample, i);
-		nr += !is_wrong_path(room[nr]);
-	}
-	sample->entries = (const u8 *)room;
-	sample->nr_entries = nr;
-}
-
 static void add_entries(struct worker *worker, const struct weighing *weighing,
 			struct sample *sample)
 {
@@ -246,7 +222,7 @@ static void add_entries(struct worker *worker, const struct weighing *weighing,
 		terms.weight = tally__weight(sample);
 	}
 	if (terms.ranges && worker->job->input->rec->arch == CPU_ARCH_X86)
-		drop_wrong_paths(sample, worker->room);
+		sample__drop_wrong_paths(sample, worker->room);
 	terms.context = enter_context(worker, sample, terms.weights || terms.weight);
 	terms.start = event__is_single(sample->event) ? sample->addr : 0;
 	tally__add(&worker->tally, sample, &terms);
@@ -328,18 +304,6 @@ static void scale_weights(struct edges *edges, u64 count)
 			edge->weight += (u64)((double)edge->pending * scale) + 1;
 		edge->pending = 0;
 	}
-}
-
-bool event__has_points(const struct event *event)
-{
-	if (event__has_branches(event) || event__is_single(event))
-		return false;
-	if (event->attr.type == PERF_TYPE_SOFTWARE)
-		return event->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
-		       event->attr.config == PERF_COUNT_SW_TASK_CLOCK;
-	return event__is_biased(event) || event__is_named(event, "ref-cycles") ||
-	       (event->attr.type == PERF_TYPE_HARDWARE &&
-		(u32)event->attr.config == PERF_COUNT_HW_REF_CPU_CYCLES);
 }
 
 static void weighing__init(struct weighing *weighing, const struct recording *rec,

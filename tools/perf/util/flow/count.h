@@ -4,11 +4,8 @@
 #define BRBE_FLOW_COUNT_H
 
 #include "util/flow/edges.h"
-#include "util/flow/load.h"
 #include "util/flow/session.h"
 
-/* Its samples have no branches, and their ips show where the time goes. */
-bool event__has_points(const struct event *event);
 /* Applies the filter's sample terms. Its branch terms are for whoever reads the edges. */
 struct brbe_err *edges__count(struct edges *edges, struct input *input);
 

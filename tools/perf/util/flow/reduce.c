@@ -2,7 +2,6 @@
 #include "util/flow/reduce.h"
 
 #include "util/flow/aggregate-spe.h"
-#include "util/flow/count.h"
 #include "util/flow/load.h"
 
 static void add_header(struct facts *facts, const struct input *input)

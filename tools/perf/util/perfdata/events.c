@@ -218,6 +218,18 @@ bool event__is_biased(const struct event *event)
 	return false;
 }
 
+bool event__has_points(const struct event *event)
+{
+	if (event__has_branches(event) || event__is_single(event))
+		return false;
+	if (event->attr.type == PERF_TYPE_SOFTWARE)
+		return event->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
+		       event->attr.config == PERF_COUNT_SW_TASK_CLOCK;
+	return event__is_biased(event) || event__is_named(event, "ref-cycles") ||
+	       (event->attr.type == PERF_TYPE_HARDWARE &&
+		(u32)event->attr.config == PERF_COUNT_HW_REF_CPU_CYCLES);
+}
+
 static bool names_start(const char *full, const char *name)
 {
 	return str__starts_with(full, name) && strchr(":/,", full[strlen(name)]);

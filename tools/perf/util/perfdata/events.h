@@ -54,6 +54,8 @@ bool event__is_call_stack(const struct event *event);
 bool event__has_all_types(const struct event *event);
 /* Sampling on cycles or instructions favours slow and long blocks. */
 bool event__is_biased(const struct event *event);
+/* Its samples have no branches, and their ips show where the time goes. */
+bool event__has_points(const struct event *event);
 /* Whether name is the event's, with or without its PMU and modifiers. */
 bool event__is_named(const struct event *event, const char *name);
 

@@ -89,3 +89,26 @@ const char *sample__parse(const struct events *events, const struct record *reco
 		take_previous_target(ret);
 	return NULL;
 }
+
+/* AMD's LBR also records branches that ran ahead and were taken back. */
+static bool is_wrong_path(struct brbe_entry entry)
+{
+	return (entry.flags >> BRANCH_SPEC_SHIFT & 3) == BRANCH_SPEC_WRONG_PATH;
+}
+
+void sample__drop_wrong_paths(struct sample *sample, struct brbe_entry *room)
+{
+	u64 nr = 0;
+
+	while (nr < sample->nr_entries && !is_wrong_path(sample__entry(sample, nr)))
+		nr++;
+	if (nr == sample->nr_entries)
+		return;
+	nr = 0;
+	for (u64 i = 0; i < sample->nr_entries; i++) {
+		room[nr] = sample__entry(sample, i);
+		nr += !is_wrong_path(room[nr]);
+	}
+	sample->entries = (const u8 *)room;
+	sample->nr_entries = nr;
+}

@@ -28,6 +28,8 @@ struct sample {
 /* Returns NULL, or what is wrong with the record. */
 const char *sample__parse(const struct events *events, const struct record *record,
 			  struct sample *ret);
+/* Leaves the entries of branches that really ran. If that changes any, they go to room. */
+void sample__drop_wrong_paths(struct sample *sample, struct brbe_entry *room);
 
 static inline struct brbe_entry sample__entry(const struct sample *sample, u64 index)
 {
