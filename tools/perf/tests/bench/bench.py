@@ -9,6 +9,7 @@ from pathlib import Path
 import formats
 import merging
 import scaling
+import spe
 import speedtest
 import views
 from measure import Command, compare, heading, measure, row
@@ -75,6 +76,7 @@ def main() -> None:
     for size in args.size or USUAL_SIZES:
         bench_size(build / "perf-brbe", binary, size)
     formats.bench(build / "perf-brbe", PERIODS["100MB"])
+    spe.bench(build / "perf-brbe", binary)
     scaling.bench(build / "perf-brbe")
 
 
