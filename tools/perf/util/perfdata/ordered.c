@@ -182,8 +182,8 @@ static const u8 *fetch(struct ordered *ordered, u64 offset, u16 size)
 	if (window__has(window, offset, size))
 		return window__get(window, offset, size);
 	if (!ordered->copy)
-		ordered->copy = xcalloc(1, sizeof(struct copies));
-	data = copy((struct copies *)ordered->copy, window->source, offset, size);
+		ordered->copy = xcalloc(1, sizeof(*ordered->copy));
+	data = copy(ordered->copy, window->source, offset, size);
 	if (!data)
 		ordered->records.stop = RECORDS_UNREADABLE;
 	return data;

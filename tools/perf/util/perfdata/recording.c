@@ -41,7 +41,7 @@ static struct brbe_err *load(struct recording *rec, const char *path, const stru
 	if (in_folder || rec->big_endian)
 		TRY(folder__join(rec, in_folder ? path : NULL, &damage));
 	TRY(scan__run(rec, &damage));
-	TRY(spe__open(rec, rec->jobs, diag, &damage));
+	TRY(spe__open(rec, diag, &damage));
 	rec->arch = arch_of(rec);
 	lost__warn(diag, rec->name, rec->nr_lost, rec->nr_samples);
 	if (!damage)

@@ -127,7 +127,7 @@ static void run_census(struct census *census, struct spe *spe, unsigned int jobs
 						       .contexts = HASH_OF(struct spe_context) });
 		vec__last(&census->streams)->nr_buffers++;
 	}
-	threads__run(MIN(jobs ?: threads__default(), census->streams.nr), join_streams, census);
+	threads__run(MIN(jobs, census->streams.nr), join_streams, census);
 }
 
 /* Whether the packets alone tell the task and the time of every record. */
@@ -221,13 +221,13 @@ static void add_pmu(struct recording *rec, const struct spe_unit *pmu)
 	rec->max_depth = MAX(rec->max_depth, (u64)(event->nr_entries != 0));
 }
 
-static struct brbe_err *read_buffers(struct recording *rec, unsigned int jobs)
+static struct brbe_err *read_buffers(struct recording *rec)
 {
 	struct census census __cleanup(census__exit) = { .source = &rec->source };
 	struct spe *spe = rec->spe;
 	bool self_contained = true;
 
-	run_census(&census, spe, jobs);
+	run_census(&census, spe, rec->jobs);
 	vec__for_each(stream, &census.streams) {
 		errno = stream->error;
 		if (errno)
@@ -288,8 +288,7 @@ static void find_converted(struct recording *rec)
 			sample.event->single = true;
 }
 
-struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struct diag *diag,
-			   struct brbe_err **damage)
+struct brbe_err *spe__open(struct recording *rec, const struct diag *diag, struct brbe_err **damage)
 {
 	struct spe *spe;
 
@@ -309,7 +308,7 @@ struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struc
 		return NULL;
 	}
 	if (spe->buffers.nr)
-		TRY(read_buffers(rec, jobs));
+		TRY(read_buffers(rec));
 	vec__for_each(pmu, &spe->meta.pmus)
 		add_pmu(rec, pmu);
 	warn(rec, diag);

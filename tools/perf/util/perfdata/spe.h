@@ -29,9 +29,9 @@ struct spe {
 
 /*
  * After the scan: sets rec->spe if the recording is of SPE, and counts its records as samples.
- * Also marks the events whose samples perf has made from SPE. jobs may be 0.
+ * Also marks the events whose samples perf has made from SPE.
  */
-struct brbe_err *spe__open(struct recording *rec, unsigned int jobs, const struct diag *diag,
+struct brbe_err *spe__open(struct recording *rec, const struct diag *diag,
 			   struct brbe_err **damage);
 void spe__free(struct spe *spe);
 /* Over all PMUs. */
