@@ -273,7 +273,7 @@ static void join_parts(struct observer *o)
 	for (size_t i = 0; i < o->parts.nr;) {
 		struct jump_part sum = parts[i];
 
-		while (++i < o->parts.nr && !by_part(&sum, &parts[i])) {
+		for (i++; i < o->parts.nr && !by_part(&sum, &parts[i]); i++) {
 			sum.jump.weight += parts[i].jump.weight;
 			sum.count += parts[i].count;
 			sum.mispredicted += parts[i].mispredicted;
