@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "util/base/heap.h"
+
 #define NONE UINT32_MAX
 /* Stands for the infinite cost of a sample where nothing flows. */
 #define IMPOSSIBLE 1e6
@@ -73,29 +75,16 @@ static void make_move(struct solver *s, u32 move)
 	set_prices(s, move / 2);
 }
 
-static void heap_push(struct solver *s, struct waiting item)
+static bool nearer(struct waiting a, struct waiting b)
 {
-	size_t at = s->heap.nr;
-
-	vec__push(&s->heap, item);
-	for (; at && s->heap.items[(at - 1) / 2].distance > item.distance; at = (at - 1) / 2)
-		s->heap.items[at] = s->heap.items[(at - 1) / 2];
-	s->heap.items[at] = item;
+	return a.distance < b.distance;
 }
 
-static u32 heap_pop(struct solver *s)
+static u32 take_nearest(struct solver *s)
 {
-	struct waiting *heap = s->heap.items, last = heap[--s->heap.nr];
-	u32 nearest = heap->node;
-	size_t at = 0;
+	u32 nearest = s->heap.items->node;
 
-	for (size_t child; (child = 2 * at + 1) < s->heap.nr; at = child) {
-		child += child + 1 < s->heap.nr && heap[child + 1].distance < heap[child].distance;
-		if (heap[child].distance >= last.distance)
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = last;
+	heap__replace_first(&s->heap, nearer, s->heap.items[--s->heap.nr]);
 	return nearest;
 }
 
@@ -108,7 +97,7 @@ static void reach(struct solver *s, u32 number, u32 via, double distance)
 	node->reached = s->search;
 	node->distance = distance;
 	node->via = via;
-	heap_push(s, (struct waiting){ distance, number });
+	heap__push(&s->heap, nearer, (struct waiting){ distance, number });
 }
 
 /* Dijkstra's search for the nearest node that lacks a step. NONE if there is no way to one. */
@@ -118,7 +107,7 @@ static u32 find_lack(struct solver *s, u32 source)
 	s->heap.nr = s->settled.nr = 0;
 	reach(s, source, NONE, 0);
 	while (s->heap.nr) {
-		u32 number = heap_pop(s);
+		u32 number = take_nearest(s);
 		struct node *node = &s->nodes[number];
 
 		if (node->excess <= -s->step)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/ordered.h"
 
+#include "util/base/heap.h"
 #include "util/perfdata/spe.h"
 
 #define BLOCK_SIZE 4096
@@ -67,33 +68,6 @@ static bool earlier(struct waiting a, struct waiting b)
 	return moment__compare(a.moment, b.moment) < 0;
 }
 
-static void push(struct ordered *ordered, struct waiting added)
-{
-	size_t at = ordered->heap.nr;
-	struct waiting *heap;
-
-	vec__push(&ordered->heap, added);
-	heap = ordered->heap.items;
-	for (; at && earlier(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = added;
-}
-
-static void replace_first(struct ordered *ordered, struct waiting added)
-{
-	struct waiting *heap = ordered->heap.items;
-	size_t nr = ordered->heap.nr, at = 0;
-
-	for (size_t child; (child = 2 * at + 1) < nr; at = child) {
-		if (child + 1 < nr && earlier(heap[child + 1], heap[child]))
-			child++;
-		if (earlier(added, heap[child]))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = added;
-}
-
 static void end_run(struct batch *batch)
 {
 	if (--batch->nr_runs)
@@ -113,7 +87,7 @@ static struct seen pop(struct ordered *ordered)
 	} else {
 		run.moment = run.next->moment;
 	}
-	replace_first(ordered, run);
+	heap__replace_first(&ordered->heap, earlier, run);
 	return first;
 }
 
@@ -137,7 +111,7 @@ static void add_chunk(struct ordered *ordered, const struct chunk *chunk)
 		if (seen > batch->all.items && !seen[-1].ends_run)
 			continue;
 		batch->nr_runs++;
-		push(ordered, (struct waiting){ seen->moment, seen, batch });
+		heap__push(&ordered->heap, earlier, (struct waiting){ seen->moment, seen, batch });
 	}
 	if (!batch->nr_runs)
 		free(batch);
