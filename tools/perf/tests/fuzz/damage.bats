@@ -25,7 +25,7 @@ damage()
 
 @test "cut and damaged copies of real recordings crash no command" {
 	need_shared
-	damage "${DAMAGE_COPIES:-25}" "$RECORDINGS"/*.data.xz
+	damage "${DAMAGE_COPIES:-50}" "$RECORDINGS"/*.data.xz
 }
 
 @test "nor do copies of the tests' own, whose binaries are at hand" {
@@ -35,6 +35,8 @@ damage()
 	emulate 0 -c 200003 -o seeds/emulated.data -- ./calc
 	emulate 0 -c 20011 --spe --spe-pmus 2 -o seeds/spe.data -- ./calc
 	perf-brbe merge -o seeds/merged.brbe seeds/emulated.data seeds/spe.data
+	# Only above 4 MB is the first pass shared out among threads.
+	[ -z "${DAMAGE_COPIES-}" ] || emulate 0 -c 1009 -o seeds/long.data -- ./calc 3000
 	perf script -i seeds/emulated.data --header --show-mmap-events -F pid,ip,brstack >seeds/text
 	damage $((${DAMAGE_COPIES:-160} / 4)) seeds/* "$ROOT/tools/perf/tests/fixtures/guest.data.xz"
 }
@@ -46,7 +48,7 @@ damage()
 		chmod +x program
 		run "$BATS_TEST_DIRNAME/damage.py" --copies 1 --program ./program sound
 		same "$status" 1
-		contains "$output" "2 faults"
+		contains "$output" "1 faults"
 	done
 	[ -e damaged/0-sound ]
 }

@@ -154,8 +154,8 @@ def main() -> int:
     parser.add_argument("--program", action="append", required=True,
                         help="a perf-brbe to try; repeatable")
     parser.add_argument("--copies", type=int, default=10000)
-    parser.add_argument("--commands", type=int, default=2, choices=range(1, len(COMMANDS) + 1),
-                        metavar="N", help="how many each program runs on each copy (default: 2)")
+    parser.add_argument("--commands", type=int, default=1, choices=range(1, len(COMMANDS) + 1),
+                        metavar="N", help="how many each program runs on each copy (default: 1)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, default=Path("damaged"),
                         help="the folder for copies that show a fault (default: damaged)")

@@ -12,7 +12,7 @@ SHORT_RUNS=500
 fuzz()
 {
 	local kind=$1 target=$FUZZ/fuzz-$2 name
-	local options=(-timeout=10 -rss_limit_mb=1024 -print_final_stats=1 -max_len=16384
+	local options=(-timeout=10 -rss_limit_mb=1024 -print_final_stats=1 -max_len=16384 -reload=0
 		-artifact_prefix="$FUZZ/findings/$kind-")
 
 	shift 2
@@ -33,7 +33,7 @@ fuzz()
 		for name; do
 			grep -q "^COVERED_FUNC: .* $name " log || same "$name was not reached" ""
 		done
-		"$target" "${options[@]}" -close_fd_mask=3 -seed=1 -runs=$SHORT_RUNS -reload=0 \
+		"$target" "${options[@]}" -close_fd_mask=3 -seed=1 -runs=$SHORT_RUNS \
 			seeds 2>log || failed log
 	fi
 }
