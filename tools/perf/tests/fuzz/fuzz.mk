@@ -7,14 +7,19 @@ FUZZ_OBJECTS := $(call objects,obj,$(FUZZ_SOURCES) $(FUZZ_DIR)/harness.c)
 FUZZ_TARGETS := $(patsubst $(FUZZ_DIR)/%.c,$(O)/%,$(FUZZ_SOURCES))
 WITH_CLANG := $(SUBMAKE) CC=clang-22 CFLAGS='-O1 -g'
 FUZZ_BATS := BRBE_BUILD=$(abspath $(O)) bats --tap
+FUZZ_TESTS := fuzz $(or $(FUZZ),.*)
 
 .PHONY: fuzz check-damage fuzz-build tsan-build fuzz-targets
 
 fuzz:
+	$(if $(FUZZ_INPUT),$(if $(FUZZ),,$(error FUZZ_INPUT needs FUZZ, the name of its fuzzer)))
+	@grep -q '^@test "$(FUZZ_TESTS)"' $(FUZZ_DIR)/fuzz.bats || \
+		{ echo 'FUZZ takes one of:' $$(sed -n 's/^@test "fuzz \(.*\)".*/\1/p' \
+			$(FUZZ_DIR)/fuzz.bats) >&2; exit 2; }
 	@$(DEPS) install build demo test
 	@$(MAKE) $(SUBMAKE) all fuzz-build
 	@FUZZ_SECONDS=$(or $(FUZZ_SECONDS),1800) FUZZ_INPUT=$(abspath $(FUZZ_INPUT)) \
-		$(FUZZ_BATS) --filter 'fuzz $(FUZZ)' $(FUZZ_DIR)/fuzz.bats
+		$(FUZZ_BATS) --filter '^$(FUZZ_TESTS)$$' $(FUZZ_DIR)/fuzz.bats
 
 check-damage:
 	@$(DEPS) install build demo test
