@@ -73,3 +73,14 @@ load common
 	same "$status" 1
 	contains "$output" "No space left"
 }
+
+@test "a damaged field of a tracepoint is left out, and the others are shown" {
+	generate <<'PY'
+r.event(fields=USUAL | IDENTIFIER)
+point = r.tracepoint("some:point", ("char[\x80 broken", 4, 0), ("int sound", 4, 1),
+                     ("const char __attribute__((user)) * user", 8, 0),
+                     ("u8 address[sizeof(struct in_addr) / 2]", 2, 0))
+r.sample(branch(4, 8)); r.sample(event=point, raw=pack("iiQBB", 0, -7, 0x1234, 1, 2))
+PY
+	contains "$(perf-brbe history 2>/dev/null)" "some:point sound=-7 user=0x1234 address=[0x1,0x2]"
+}

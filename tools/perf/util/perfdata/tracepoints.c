@@ -4,6 +4,8 @@
 #include <event-parse.h>
 #include <stdio.h>
 
+#include "util/perfdata/trace-format.h"
+
 #define TRACING_MAGIC "\027\010\104tracing"
 #define IDENTIFIER "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 /* libtraceevent takes quadratic time in formats, and every field can span a whole record. */
@@ -17,7 +19,8 @@ struct tracepoints {
 };
 
 /* False if one was left out for a limit. */
-static bool read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
+static bool read_formats(struct tep_handle *tep, const struct trace_grammar *grammar,
+			 struct cursor *cur, const char *system)
 {
 	bool all = true;
 
@@ -25,7 +28,7 @@ static bool read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 		u64 size = cursor__u64(cur);
 		const char *bytes = (const char *)cursor__take(cur, size);
 		char *text __autofree = bytes ? xstrndup(bytes, size) : NULL;
-		const char *end = text ? strstr(text, "\nprint fmt:") : NULL;
+		char *end = text ? strstr(text, "\nprint fmt:") : NULL;
 		char *fields __autofree = NULL;
 
 		if (!end)
@@ -34,9 +37,10 @@ static bool read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 			all = false;
 			continue;
 		}
-		/* The print format is a small program from the file. The fields do without it. */
-		fields = xasprintf("%.*s\nprint fmt: \"\"\n", (int)(end - text), text);
-		tep_parse_event(tep, fields, strlen(fields), system);
+		*end = '\0';
+		fields = trace_grammar__filter(grammar, text);
+		if (fields)
+			tep_parse_event(tep, fields, strlen(fields), system);
 	}
 	return all;
 }
@@ -45,7 +49,9 @@ static bool read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 static bool read_tracing_data(struct tep_handle *tep, struct cursor cur, bool *ret_all)
 {
 	const u8 *magic = cursor__take(&cur, strlen(TRACING_MAGIC)), *machine;
+	struct trace_grammar grammar __cleanup(trace_grammar__exit);
 
+	trace_grammar__init(&grammar);
 	cursor__string(&cur);		 /* version */
 	machine = cursor__take(&cur, 6); /* big-endian?, the size of a long, that of a page */
 	if (!magic || !machine || memcmp(magic, TRACING_MAGIC, strlen(TRACING_MAGIC)) != 0 ||
@@ -56,11 +62,11 @@ static bool read_tracing_data(struct tep_handle *tep, struct cursor cur, bool *r
 		cursor__string(&cur);
 		cursor__take(&cur, cursor__u64(&cur));
 	}
-	*ret_all = read_formats(tep, &cur, "ftrace");
+	*ret_all = read_formats(tep, &grammar, &cur, "ftrace");
 	for (u32 nr = cursor__u32(&cur); nr && !cur.overrun; nr--) {
 		const char *system = cursor__string(&cur);
 
-		*ret_all &= read_formats(tep, &cur, system);
+		*ret_all &= read_formats(tep, &grammar, &cur, system);
 	}
 	return !cur.overrun;
 }
