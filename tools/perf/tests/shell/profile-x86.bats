@@ -37,6 +37,7 @@ inner_edges()
 		contains "$profile" $'\n 6: 0\n'
 		contains "$profile" $'\n   3: 250'
 		perf-brbe profile -i typed --binary lines -o - | cmp - lines.prof
+		perf-brbe merge -o - perf.data | perf-brbe profile -i - --binary lines -o - | cmp - lines.prof
 	done
 }
 
