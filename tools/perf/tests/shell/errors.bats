@@ -84,3 +84,18 @@ r.sample(branch(4, 8)); r.sample(event=point, raw=pack("iiQBB", 0, -7, 0x1234, 1
 PY
 	contains "$(perf-brbe history 2>/dev/null)" "some:point sound=-7 user=0x1234 address=[0x1,0x2]"
 }
+
+@test "a range list's offset that leads out of 64-bit DWARF is not followed" {
+	build lines -gdwarf64 -ffunction-sections
+	generate <<<'e = Elf("lines"); r.load(e); r.sample(branch(e["main"], e["often"]))'
+	contains "$(rows srcline_to)" lines.c:
+	llvm-objcopy --dump-section .debug_rnglists=lists lines
+	python3 - <<'PY'
+from perfdata import words
+data = bytearray(open("lists", "rb").read())
+data[20:20 + 8 * data[16]] = words(0xc8 << 56) * data[16]
+open("lists", "wb").write(data)
+PY
+	llvm-objcopy --update-section .debug_rnglists=lists lines
+	refuses 0 "debug information is damaged" report --sort srcline_to
+}

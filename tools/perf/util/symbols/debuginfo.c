@@ -7,6 +7,7 @@
 
 #include "util/base/hash.h"
 #include "util/base/path.h"
+#include "util/symbols/range-lists.h"
 
 /* Entries nested deeper than this are not read, so that damage cannot exhaust the stack. */
 #define NESTING_MAX 1024
@@ -59,6 +60,8 @@ static size_t read_ranges(struct debuginfo *info, Dwarf_Die *die)
 	Dwarf_Addr base, start, end;
 
 	info->scratch.nr = 0;
+	if (!die__has_sound_ranges(die))
+		return 0;
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
 		if (start > 1 && start < end)
 			vec__push(&info->scratch, (struct addr_range){ start, end });
