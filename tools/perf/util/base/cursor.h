@@ -35,6 +35,14 @@ static inline const u8 *cursor__take(struct cursor *cur, u64 size)
 	return start;
 }
 
+/* A cursor over the next bytes. It is empty if they are not all there. */
+static inline struct cursor cursor__part(struct cursor *cur, u64 size)
+{
+	const u8 *start = cursor__take(cur, size);
+
+	return cursor__over(start, start ? size : 0);
+}
+
 /* For a count that comes from the file. */
 static inline const u8 *cursor__take_array(struct cursor *cur, u64 nr, u64 size)
 {

@@ -70,13 +70,6 @@ static void add_symbol(struct file *file, struct recorded_symbol symbol)
 		vec__push(&file->symbols, symbol);
 }
 
-static struct cursor take_bytes(struct cursor *cur, u64 size)
-{
-	const u8 *bytes = cursor__take(cur, size);
-
-	return cursor__over(bytes, bytes ? size : 0);
-}
-
 static const char *text_of(struct cursor bytes, struct strpool *pool)
 {
 	return bytes.left ? strpool__addn(pool, (const char *)bytes.pos, bytes.left) : NULL;
@@ -110,7 +103,7 @@ static bool next_field(struct cursor *cur, struct field *ret)
 	if (wire == WIRE_NUMBER)
 		ret->number = cursor__uleb(cur);
 	else if (wire == WIRE_BYTES)
-		ret->bytes = take_bytes(cur, cursor__uleb(cur));
+		ret->bytes = cursor__part(cur, cursor__uleb(cur));
 	else
 		cursor__take(cur, wire == WIRE_64 ? 8 : wire == WIRE_32 ? 4 : U64_MAX);
 	return !cur->overrun;
@@ -155,7 +148,7 @@ static void read_simpleperf_files(struct cursor cur, struct features *features,
 	while (cur.left) {
 		struct file file __cleanup(file__exit) = {};
 
-		(proto ? read_proto_file : read_plain_file)(take_bytes(&cur, cursor__u32(&cur)),
+		(proto ? read_proto_file : read_plain_file)(cursor__part(&cur, cursor__u32(&cur)),
 							    events->names, &file);
 		keep_file(features, events, &file);
 	}

@@ -35,13 +35,6 @@ static struct cursor debug_section(Elf *elf, const char *name)
 	return (struct cursor){};
 }
 
-static struct cursor take_part(struct cursor *cur, u64 size)
-{
-	const u8 *start = cursor__take(cur, size);
-
-	return cursor__over(start, start ? size : 0);
-}
-
 static u64 take_offset(struct header_reader *r)
 {
 	return r->wide ? cursor__u64(&r->cur) : cursor__u32(&r->cur);
@@ -163,13 +156,13 @@ void line_table__init(struct line_table *table, Elf *elf, u64 offset, const char
 	cursor__take(&r.cur, offset);
 	size = cursor__u32(&r.cur);
 	r.wide = size == UINT32_MAX;
-	r.cur = take_part(&r.cur, r.wide ? cursor__u64(&r.cur) : size);
+	r.cur = cursor__part(&r.cur, r.wide ? cursor__u64(&r.cur) : size);
 	version = cursor__u16(&r.cur);
 	if (version < 2 || version > 5)
 		return;
 	if (version == 5)
 		cursor__u16(&r.cur); /* the sizes of an address and a segment */
-	header = take_part(&r.cur, take_offset(&r));
+	header = cursor__part(&r.cur, take_offset(&r));
 	table->program = r.cur;
 	r.cur = header;
 	rules->min_length = cursor__byte(&r.cur);
@@ -255,7 +248,7 @@ static void run_standard(struct machine_state *m, struct cursor *cur, u8 opcode)
 
 	switch (opcode) {
 	case 0:
-		run_extended(m, take_part(cur, cursor__uleb(cur)));
+		run_extended(m, cursor__part(cur, cursor__uleb(cur)));
 		break;
 	case DW_LNS_copy:
 		add_row(m);
