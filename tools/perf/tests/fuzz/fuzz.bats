@@ -48,6 +48,10 @@ failed()
 	fuzz perf-data recording inflater__next tracepoints__decode xz_step swap__record_size
 }
 
+@test "fuzz tracepoints" {
+	fuzz tracepoints tracepoints trace_grammar__filter tracepoints__decode
+}
+
 @test "fuzz text" {
 	fuzz text recording script_line__sideband gzip_step
 }

@@ -2,8 +2,8 @@
 /*
  * What the libFuzzer targets share.
  *
- * A target writes its input to the current folder and runs a real command on it, so it reaches
- * whatever a user's file can. fuzz.bats fills that folder with the other files that it needs.
+ * Most write their input to the current folder and run a real command on it, and so reach whatever
+ * a user's file can. fuzz.bats fills that folder with the other files that they need.
  */
 #ifndef BRBE_TESTS_FUZZ_HARNESS_H
 #define BRBE_TESTS_FUZZ_HARNESS_H

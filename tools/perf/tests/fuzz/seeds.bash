@@ -27,6 +27,18 @@ seed_perf_data()
 	zstd -q seeds/no_branches.data
 }
 
+seed_tracepoints()
+{
+	{
+		printf 'name: point\nID: 300\nformat:\n'
+		printf '\tfield:%s;\toffset:%d;\tsize:%d;\tsigned:%d;\n' 'unsigned short common_type' 0 2 0
+		echo
+		printf '\tfield:%s;\toffset:%d;\tsize:%d;\tsigned:%d;\n' 'char comm[8]' 8 8 0 \
+			'__data_loc char[] name' 16 4 0 '__rel_loc u16[] list' 16 4 0 'long state' 20 8 1 \
+			'const struct a __attribute__((user)) * at' 20 8 0 'u32 all[sizeof(a) + 1]' 28 8 0
+	} >seeds/format
+}
+
 seed_text()
 {
 	local fields
