@@ -27,7 +27,7 @@ sources '*.[ch]' '*.cc' | xargs clang-format-22 --dry-run -Werror
 echo "shellcheck"
 sources '*.sh' '*.bash' '*.bats' 'perf-brbe-*' run init | xargs shellcheck -x -P SCRIPTDIR
 echo "luacheck"
-sources '*.lua' | xargs -r luacheck -q --globals PANDOC_SCRIPT_FILE pandoc Pandoc
+sources '*.lua' | xargs -r luacheck --globals PANDOC_SCRIPT_FILE pandoc Pandoc -q
 echo "flake8"
 sources '*.py' | xargs flake8 --max-line-length 100
 echo "mypy"
