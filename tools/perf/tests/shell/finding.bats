@@ -130,6 +130,7 @@ r.sample(branch(0x10, 0x8000 + 0x$at))"
 		rows symbol_to
 	}
 	same "$(in_vdso "$id")" "$name 1"
+	same "$(rows srcline_to 2>&1)" "null 1"
 	same "$(in_vdso 12345678)" "null 1"
 	mkdir -p cache/.build-id/12/345678
 	echo "void other(void) {}" | clang_arm -shared -nostdlib -Wl,--build-id=0x12345678 -xc - \
@@ -221,7 +222,7 @@ need_node()
 	need_node
 	perf record -q -N -e cpu-clock:u -F 1000 -o perf.data -- \
 		node --perf-basic-prof -e "$BUSY_JS console.log(process.pid)" >pid
-	run names_agree '/tmp/perf-'
+	run --separate-stderr names_agree '/tmp/perf-'
 	rm "/tmp/perf-$(cat pid).map"
 	same "$status $output" "0 "
 }

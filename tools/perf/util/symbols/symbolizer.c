@@ -247,7 +247,7 @@ const char *symbolizer__srcline(struct symbolizer *symbolizer, struct place plac
 	return named->srcline;
 }
 
-/* NULL if there is nothing to say. A distribution's libraries are stripped as a rule. */
+/* NULL if there is nothing to say. The vDSO and system libraries are stripped as a rule. */
 static char *complaint(const struct binary *binary)
 {
 	if (binary->missing)
@@ -259,7 +259,7 @@ static char *complaint(const struct binary *binary)
 		return xasprintf(
 			"%s: was several files, and %s may be another of them; keep to its own processes with --pid",
 			binary->object->path, binary->code->path);
-	if (!binary->code ||
+	if (!binary->code || binary->object->kind == OBJECT_MEMORY ||
 	    (path__is_system(binary->object->path) && strstr(binary->object->path, ".so")))
 		return NULL;
 	if (binary->lineless)
