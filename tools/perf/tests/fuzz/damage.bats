@@ -36,7 +36,7 @@ damage()
 	emulate 0 -c 20011 --spe --spe-pmus 2 -o seeds/spe.data -- ./calc
 	perf-brbe merge -o seeds/merged.brbe seeds/emulated.data seeds/spe.data
 	# Only above 4 MB is the first pass shared out among threads.
-	[ -z "${DAMAGE_COPIES-}" ] || emulate 0 -c 1009 -o seeds/long.data -- ./calc 3000
+	[ -z "${DAMAGE_COPIES-}" ] || emulate 0 -c 4001 -o seeds/long.data -- ./calc 3000
 	perf script -i seeds/emulated.data --header --show-mmap-events -F pid,ip,brstack >seeds/text
 	damage $((${DAMAGE_COPIES:-160} / 4)) seeds/* "$ROOT/tools/perf/tests/fixtures/guest.data.xz"
 }
