@@ -198,7 +198,8 @@ static u64 enter_context(struct worker *worker, struct sample *sample, bool weig
 		context.key.space = NULL;
 		context.key.relocated = true;
 	}
-	if (!worker->latest || memcmp(&worker->latest->key, &context.key, sizeof(context.key))) {
+	if (!worker->latest ||
+	    memcmp(&worker->latest->key, &context.key, sizeof(context.key)) != 0) {
 		size_t known = worker->contexts.nr;
 
 		worker->latest = hash__get(&worker->contexts, &context.key);

@@ -10,7 +10,7 @@
 #define LONGEST_BLOCK 4096
 
 #define LANES 8
-#define GROUP 4 /* vectors that are worked on side by side */
+#define GROUP 4UL /* vectors that are worked on side by side */
 typedef float lanes
 	__attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
 typedef s32 whole_lanes

@@ -34,8 +34,6 @@ static void damaged(struct scan *scan, u64 offset, const char *what)
 
 static void add_samples(struct recording *rec, const struct survey *survey)
 {
-	struct chunk *last = rec->chunks.nr ? vec__last(&rec->chunks) : NULL;
-
 	hash__for_each(struct event_sums, sums, &survey->sums) {
 		sums->key->nr_samples += sums->nr_samples;
 		sums->key->nr_entries += sums->nr_entries;
@@ -47,7 +45,9 @@ static void add_samples(struct recording *rec, const struct survey *survey)
 	rec->in_order &= survey->in_order && survey->first_time >= rec->last_time;
 	rec->first_time = MIN(rec->first_time, survey->first_time);
 	rec->last_time = MAX(rec->last_time, survey->last_time);
-	if (last && survey->end - last->start < CHUNK_SIZE) {
+	if (rec->chunks.nr && survey->end - vec__last(&rec->chunks)->start < CHUNK_SIZE) {
+		struct chunk *last = vec__last(&rec->chunks);
+
 		last->end = survey->end;
 		last->min_time = MIN(last->min_time, survey->first_time);
 	} else if (survey->end > survey->start) {

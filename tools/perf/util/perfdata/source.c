@@ -17,8 +17,11 @@ static int open_nameless(const char *dir)
 	char *path __autofree = xasprintf("%s/perf-brbe.XXXXXX", dir);
 	int fd = open(dir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 
+	if (fd >= 0)
+		return fd;
 	/* Some file systems cannot do that. */
-	if (fd < 0 && (fd = mkostemp(path, O_CLOEXEC)) >= 0)
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd >= 0)
 		unlink(path);
 	return fd;
 }
