@@ -10,7 +10,7 @@
 
 #define CHUNK_SIZE (2ULL << 20)
 /* Surveys that are made before any is used. Each lists up to a chunk's size in offsets. */
-#define AHEAD_MAX 32
+#define AHEAD_MAX 64
 
 struct scan {
 	struct recording *rec;
@@ -178,7 +178,7 @@ static struct brbe_err *read_ahead(struct scan *scan, size_t *nr)
 	scan->next_survey = 0;
 	if (scan->rec->jobs > 1 && scan->nr_surveys > 1)
 		threads__run(MIN(scan->rec->jobs, scan->nr_surveys), survey_ahead, scan);
-	*nr = MIN(2 * *nr, AHEAD_MAX);
+	*nr = MIN(8 * *nr, AHEAD_MAX);
 	for (size_t i = 0; i < scan->nr_surveys; i++) {
 		struct survey survey __cleanup(survey__exit) = scan->surveys[i];
 

@@ -39,6 +39,8 @@ void survey__run(struct survey *survey, const struct events *events, struct reco
 			add_sample(&found, &sample, &sums);
 			continue;
 		}
+		if (record.type == RECORD_FINISHED_ROUND)
+			continue;
 		vec__push(&found.others, record.offset);
 		found.alters = record.type == RECORD_HEADER_ATTR || record__is_compressed(&record);
 	}

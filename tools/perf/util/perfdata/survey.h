@@ -24,7 +24,7 @@ struct survey {
 	struct hash sums;	/* of struct event_sums */
 	u64 first_time, last_time, max_depth;
 	bool in_order;
-	VEC(u64) others; /* the offsets of the records that are no whole samples */
+	VEC(u64) others; /* the offsets of the records that are no whole samples, and matter */
 };
 
 /* Takes the records from records->pos on that start before limit. */
