@@ -5,7 +5,7 @@ FUZZ_DIR := $(SRC)/tests/fuzz
 FUZZ_SOURCES := $(wildcard $(FUZZ_DIR)/fuzz-*.c)
 FUZZ_OBJECTS := $(call objects,obj,$(FUZZ_SOURCES) $(FUZZ_DIR)/harness.c)
 FUZZ_TARGETS := $(patsubst $(FUZZ_DIR)/%.c,$(O)/%,$(FUZZ_SOURCES))
-WITH_CLANG := $(SUBMAKE) CC=clang-22 CFLAGS='-O1 -g'
+WITH_CLANG = $(SUBMAKE) CC=clang-22 CFLAGS='-O1 -g'
 FUZZ_BATS := BRBE_BUILD=$(abspath $(O)) bats --tap
 FUZZ_TESTS := fuzz $(or $(FUZZ),.*)
 
