@@ -24,7 +24,7 @@ if [ ! -d "$sysroot" ]; then
 	mkdir -p "$build"
 	rm -rf "$sysroot.new"
 	read -ra packages < <("$root/tools/perf/scripts/deps.sh" list libraries)
-	"$root/tools/perf/tests/bench/debian-arm64.sh" "$sysroot.new" --depends "${packages[@]}" \
+	"$root/tools/perf/scripts/debian-arm64.sh" "$sysroot.new" --depends "${packages[@]}" \
 		libcmocka-dev >/dev/null
 	make_links_relative "$sysroot.new"
 	mv "$sysroot.new" "$sysroot"

@@ -102,7 +102,7 @@ part_sysroot()
 
 	[ "$(cat "$sysroot/packages" 2>/dev/null)" != "${packages[*]}" ] || return 0
 	rm -rf "$sysroot"
-	"$root/tools/perf/tests/bench/debian-arm64.sh" "$sysroot" "${packages[@]}"
+	"$root/tools/perf/scripts/debian-arm64.sh" "$sysroot" "${packages[@]}"
 	find "$sysroot" -type l -lname '/*' | while read -r link; do
 		ln -sfn "$sysroot$(readlink "$link")" "$link"
 	done
