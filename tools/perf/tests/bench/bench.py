@@ -30,6 +30,10 @@ def bench_counting(tool: Path, data: Path) -> None:
     row("on one thread", one)
     row("on two threads", two,
         f"{two.wall / cat.wall:.1f}x cat's time; {one.wall / two.wall:.2f}x as fast as one")
+    pair = measure(["sh", "-c", '"$@" & "$@"; wait', "sh",
+                    tool, "report", "--sort", "type", "--jobs", "1", "-i", data])
+    row("on one thread, twice at once", pair,
+        f"the machine's two cores are {2 * one.wall / pair.wall:.2f}x one")
 
 
 def bench_size(tool: Path, binary: Path, size: str) -> None:
