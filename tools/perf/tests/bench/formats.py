@@ -40,8 +40,7 @@ def bench_large(tool: Path) -> None:
     """Ceph's storage daemon has 620 MB of DWARF. It only prints its version here."""
     root, data = Path("ceph").resolve(), "ceph.data"
     if not root.exists():
-        subprocess.run([Path(__file__).resolve().parents[2] / "scripts/debian-arm64.sh",
-                        root, "--depends",
+        subprocess.run([speedtest.SCRIPTS / "debian-arm64.sh", root, "--depends",
                         "ceph-osd-dbg"], check=True)
     binary = root / "ceph-osd"
     if not binary.exists():

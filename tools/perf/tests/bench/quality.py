@@ -17,7 +17,7 @@ from typing import Callable, Iterator, Sequence
 
 import speedtest
 from measure import Command
-from programs import HERE, PROGRAMS, Program
+from programs import PROGRAMS, Program
 
 LLVM = Path("/usr/lib/llvm-22/bin")
 QEMU = ["qemu-aarch64", "-L", speedtest.SYSROOT]
@@ -125,7 +125,7 @@ def profile_runtime(work: Path) -> list[str]:
     """Debian has clang's profiling runtime for AArch64 in an arm64 package only."""
     tree = work / "clang-rt"
     if not tree.exists():
-        run([HERE / "../../scripts/debian-arm64.sh", tree, "libclang-rt-22-dev"])
+        run([speedtest.SCRIPTS / "debian-arm64.sh", tree, "libclang-rt-22-dev"])
     return ["-resource-dir", str(tree / "usr/lib/llvm-22/lib/clang/22"),
             "-isystem", str(LLVM.parent / "lib/clang/22/include")]
 
