@@ -93,9 +93,9 @@ for _ in range(3): r.sample(branch(12, 16, cycles=30))'
 	contains "$(perf brbe --version)" "perf-brbe"
 }
 
-@test "an empty filter is refused" {
-	for option in --pid --type --priv; do
-		refuses 2 "$option needs a value" report "$option" ""
+@test "an empty --pid, --type, --priv or --time keeps everything" {
+	generate <<<'r.sample(branch(4, 8, "COND"))'
+	for option in --pid --type --priv --time; do
+		same "$(rows type "$option" "")" "COND 1"
 	done
-	refuses 2 "--time takes START,STOP" report --time ""
 }

@@ -5,19 +5,12 @@
 
 #include "util/base/path.h"
 
-/* An unset shell variable must not pass for "all". */
-static struct brbe_err *split(struct strlist *list, const char *option, const char *text)
-{
-	strlist__split(list, text);
-	return list->all.nr ? NULL : brbe_err__usage("%s needs a value", option);
-}
-
 struct brbe_err *filter__add_pids(struct filter *filter, const char *text)
 {
 	struct strlist list __cleanup(strlist__exit) = {};
 	u64 pid;
 
-	TRY(split(&list, "--pid", text));
+	strlist__split(&list, text);
 	vec__for_each(item, &list.all) {
 		if (!parse__u64(*item, &pid) || pid > INT32_MAX)
 			return brbe_err__usage("--pid takes numbers, not '%s'", *item);
@@ -42,7 +35,7 @@ static struct brbe_err *add_names(u32 *bits, const char *option, const char *tex
 {
 	struct strlist list __cleanup(strlist__exit) = {};
 
-	TRY(split(&list, option, text));
+	strlist__split(&list, text);
 	vec__for_each(item, &list.all) {
 		char *choices __autofree = NULL;
 		u32 found = !strcasecmp(*item, "unknown");
@@ -79,7 +72,7 @@ struct brbe_err *filter__set_time(struct filter *filter, const char *text)
 	filter->timed = true;
 	filter->start = 0;
 	filter->stop = U64_MAX;
-	if (!*text || (*start && !parse__seconds(start, &filter->start)) ||
+	if ((*start && !parse__seconds(start, &filter->start)) ||
 	    (*stop && !parse__seconds(stop, &filter->stop)) || filter->start > filter->stop)
 		return brbe_err__usage(
 			"--time takes START,STOP in seconds, such as 12.5,13; not '%s'", text);
