@@ -124,11 +124,16 @@ bool filter__takes_sample(const struct filter *filter, const struct machine *mac
 		strlist__has(&filter->comms, machine__comm(machine, sample)));
 }
 
+static bool takes_path(const struct filter *filter, const char *path)
+{
+	return strlist__has(&filter->dsos, path) || strlist__has(&filter->dsos, path__base(path));
+}
+
 bool filter__takes_object(const struct filter *filter, const struct object *object)
 {
 	return !filter->dsos.all.nr ||
-	       (object && (strlist__has(&filter->dsos, object->path) ||
-			   strlist__has(&filter->dsos, path__base(object->path))));
+	       (object && (takes_path(filter, object->path) ||
+			   (object__is_jit(object) && takes_path(filter, "//anon"))));
 }
 
 bool filter__takes_symbol(const struct filter *filter, struct symbolizer *symbolizer,
