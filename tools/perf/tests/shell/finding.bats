@@ -193,6 +193,7 @@ open("expected", "w").write("".join(f"/tmp/perf-7.map {name or 'null'}\n" for na
 PY
 	records dso_to,symbol_to --symfs root | cmp - expected
 	same "$(rows dso_to --dso //anon)" "/tmp/perf-7.map 300"
+	same "$(perf-brbe merge --dso //anon -o - perf.data | rows dso_to -i -)" "/tmp/perf-7.map 300"
 	refuses 0 "perf-7.map: not found, so JIT code has no names" report --symfs .
 	echo "no map" >root/perf-7.map && rm root/tmp/perf-7.map
 	refuses 0 "perf-7.map: has no line of the form" report --symfs root

@@ -86,7 +86,8 @@ static bool takes_object(const struct filter *filter, const struct aggregate *pa
 	const struct aggregate_object *object = number ? &part->objects.items[number - 1] : NULL;
 
 	for (size_t i = 0; object && i < object->nr_paths; i++)
-		if (filter__takes_object(filter, &(struct object){ .path = object->paths[i] }))
+		if (filter__takes_object(filter, &(struct object){ .kind = object->key.kind,
+								   .path = object->paths[i] }))
 			return true;
 	return filter__takes_object(filter, NULL);
 }
