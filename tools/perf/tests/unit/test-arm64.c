@@ -59,6 +59,17 @@ TEST(the_buffer_keeps_the_newest_records)
 	assert_int_equal(brbe_buffer__read(&buffer, 1).info, 0);
 }
 
+TEST(two_records_in_one_cycle_have_a_known_count_of_zero)
+{
+	struct brbe_buffer buffer = { .depth = 8 };
+	struct brbe_transfer transfer = { .valid = BRBE_VALID_BOTH, .cycle = 5 };
+
+	brbe_buffer__record(&buffer, &transfer, BRBCR_CC);
+	brbe_buffer__record(&buffer, &transfer, BRBCR_CC);
+	assert_int_equal(brbe_buffer__read(&buffer, 1).info, BIT(46) | 3);
+	assert_int_equal(brbe_buffer__read(&buffer, 0).info, 3);
+}
+
 static void expect_verdict(struct host_caps caps, bool can_record, const char *words)
 {
 	struct host_verdict verdict = host_caps__judge(&caps);

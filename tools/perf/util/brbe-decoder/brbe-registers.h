@@ -13,6 +13,9 @@
 #define BRBCR_ERTN (1ULL << 22)
 #define BRBCR_EXCEPTION (1ULL << 23)
 
+/* BRBINF<n>_EL1 */
+#define BRBINF_CCU (1ULL << 46)
+
 /* BRBFCR_EL1 */
 #define BRBFCR_PAUSED (1ULL << 7)
 #define BRBFCR_ENI (1ULL << 16)

@@ -87,19 +87,9 @@ static void put_exact_sample(struct pmu *pmu, struct ring *ring, u64 ip)
 	pmu->unsampled = 0;
 }
 
-/* The model counts at least one cycle. This gives 0, which perf uses for none and for unknown. */
-static void zero_cycles(struct brbe_record *record)
-{
-	struct brbe_info info = brbe_info__unpack(record->info);
-
-	info.cycles = 0;
-	record->info = brbe_info__pack(&info);
-}
-
 static void record(struct pmu *pmu, struct ring *ring, u64 block, struct brbe_transfer transfer)
 {
 	struct brbe_buffer *buffer = &pmu->buffer;
-	const bool same_cycle = pmu->timed && pmu->cycle == buffer->last_cycle;
 
 	if (pmu->frozen)
 		return;
@@ -107,8 +97,6 @@ static void record(struct pmu *pmu, struct ring *ring, u64 block, struct brbe_tr
 		put_exact_sample(pmu, ring, block__last(block));
 	transfer.cycle = pmu->cycle;
 	brbe_buffer__record(buffer, &transfer, pmu->brbcr);
-	if (same_cycle)
-		zero_cycles(&buffer->records[buffer->newest]);
 }
 
 /* The kernel is not emulated, so it counts as a prohibited region and gives half records. */

@@ -30,13 +30,16 @@ void brbe_buffer__record(struct brbe_buffer *buffer, const struct brbe_transfer 
 		.el = transfer->el,
 		.mispredicted = transfer->mispredicted && (control & BRBCR_MPRED),
 	};
+	/* Without a source, the time since the last record was spent in a prohibited region. */
+	bool counted = buffer->counting && (control & BRBCR_CC) && (info.valid & BRBE_VALID_SOURCE);
 	struct brbe_record record;
 
-	/* Without a source, the time since the last record was spent in a prohibited region. */
-	if (buffer->counting && (control & BRBCR_CC) && (info.valid & BRBE_VALID_SOURCE))
-		info.cycles =
-			cycles < BRBE_CYCLES_OVERFLOW ? cycles + !cycles : BRBE_CYCLES_OVERFLOW;
+	if (counted)
+		info.cycles = cycles < BRBE_CYCLES_OVERFLOW ? cycles : BRBE_CYCLES_OVERFLOW;
 	record.info = brbe_info__pack(&info);
+	/* To the decoder 0 is unknown. To the hardware it is a count like any other. */
+	if (counted)
+		record.info &= ~BRBINF_CCU;
 	record.source = info.valid & BRBE_VALID_SOURCE ? transfer->source : 0;
 	record.target = info.valid & BRBE_VALID_TARGET ? transfer->target : 0;
 	brbe_buffer__inject(buffer, &record);
