@@ -39,6 +39,25 @@ PY
 	done
 }
 
+@test "the PMU's interrupt gets no weight after a late freeze, and another one keeps its own" {
+	late_freeze()
+	{
+		sampled <<PY
+turn = [(0x100, 2), (0x200, 2), (0x300, 2), (0x400, 2)]
+path = (turn + [(0x500, 30)]) * 4 + (turn + [(0x600, 2)]) * 6
+vector = 0xffff800008010c80
+late = [branch(vector, vector + 12, "UNCOND", "kernel", 1), branch($1, vector, "IRQ", "kernel", 9)]
+sample_each_cycle(r, path * 5, 32, late=late)
+PY
+	}
+	late_freeze 0x1000
+	near "$(share 0xffff800008010c80)" 0 0.01
+	near "$(share 0x500)" 8 1
+	near "$(share 0x600)" 12 1
+	late_freeze 0x2000
+	holds "$(share 0xffff800008010c80) > 1"
+}
+
 @test "on cycles, random paths with stalls and zero counts get their true shares" {
 	sampled <<'PY'
 import json, random

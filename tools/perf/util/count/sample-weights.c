@@ -96,6 +96,31 @@ static bool is_stale(const struct weigher *weigher, const struct sample *sample)
 	return in_kernel ? weigher->blind_in_kernel : sample->ip && weigher->blind_in_user;
 }
 
+/*
+ * After a late freeze, the newest records of every stack are those of the PMU's interrupt. They
+ * come after the sampled point, and say nothing of it. Returns the sample without them.
+ */
+static struct sample before_interrupt(const struct weighers *weighers, const struct sample *sample)
+{
+	struct sample trimmed = *sample;
+
+	if (weighers->rec->arch != CPU_ARCH_ARM64 || sample->nr_entries > RANGE_COSTS_DEPTH_MAX)
+		return trimmed;
+	for (size_t nr = 1; nr < sample->nr_entries && nr <= BRBE_LATE_FREEZE_MAX; nr++) {
+		struct brbe_entry entry = sample__entry(sample, nr - 1);
+
+		if (!brbe_addr__is_kernel(entry.to))
+			break;
+		if (entry.from == sample->ip &&
+		    brbe_entry__to_info(&entry, &(struct brbe_kernel){}).type == BRBE_TYPE_IRQ) {
+			trimmed.entries += nr * BRANCH_ENTRY_SIZE;
+			trimmed.nr_entries -= nr;
+			break;
+		}
+	}
+	return trimmed;
+}
+
 static void learn_costs(struct weighers *weighers)
 {
 	struct spread_samples spread __cleanup(spread_samples__exit) =
@@ -105,6 +130,7 @@ static void learn_costs(struct weighers *weighers)
 	while (spread_samples__next(&spread, &sample)) {
 		const struct weigher *weigher = weigher_of(weighers, &sample);
 
+		sample = before_interrupt(weighers, &sample);
 		if (weigher->costs && !is_stale(weigher, &sample))
 			range_costs__learn(weigher->costs, &sample, period_of(weigher, &sample));
 	}
@@ -177,10 +203,9 @@ static bool is_whole_period(const struct weigher *weigher, const struct sample *
 	return cycles <= weights->period && branches < (float)weigher->emptied_depth;
 }
 
-void weighers__weigh(const struct weighers *weighers, const struct sample *sample,
-		     struct sample_weights *ret)
+static void weigh(const struct weigher *weigher, const struct sample *sample,
+		  struct sample_weights *ret)
 {
-	const struct weigher *weigher = weigher_of(weighers, sample);
 	u64 period = period_of(weigher, sample);
 	double each = (double)period * weigher->per_period;
 	float scale = (float)(s64)(period * ESTIMATE_ONE);
@@ -202,4 +227,28 @@ void weighers__weigh(const struct weighers *weighers, const struct sample *sampl
 		ret->differ = !is_whole_period(weigher, sample, ret);
 		ret->each = ESTIMATE_ONE;
 	}
+}
+
+void weighers__weigh(const struct weighers *weighers, const struct sample *sample,
+		     struct sample_weights *ret)
+{
+	const struct weigher *weigher = weigher_of(weighers, sample);
+	struct sample trimmed;
+	size_t late;
+
+	if (!sample->nr_entries || !brbe_addr__is_kernel(sample__entry(sample, 0).to) ||
+	    weigher->method == WEIGH_EXACT) {
+		weigh(weigher, sample, ret);
+		return;
+	}
+	trimmed = before_interrupt(weighers, sample);
+	late = sample->nr_entries - trimmed.nr_entries;
+	weigh(weigher, &trimmed, ret);
+	if (!late)
+		return;
+	for (size_t i = sample->nr_entries; i--;)
+		ret->of_entry[i] = i < late    ? 1 :
+				   ret->differ ? ret->of_entry[i - late] :
+						 (float)ret->each;
+	ret->differ = true;
 }

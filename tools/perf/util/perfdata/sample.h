@@ -15,6 +15,9 @@
 
 #define LINK_REGISTER BIT(30) /* in sample_regs_user */
 
+/* A core that freezes its buffer late may record this many branches of the PMU's interrupt. */
+#define BRBE_LATE_FREEZE_MAX 8
+
 #define SAMPLE_ENTRIES_MAX (UINT16_MAX / BRANCH_ENTRY_SIZE)
 /* In bytes. A loop over entries that prefetches this far ahead does not wait for memory. */
 #define READ_AHEAD 2048
