@@ -158,6 +158,12 @@ TEST(sound_machines_pass)
 	EXPECT_SAMPLES(RUN_USER, s->nr = random_below(8) ? DEPTH : 5, "", "64 records");
 }
 
+static void run_into_interrupt(struct brbe_entry *entries, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		entries[i] = entry_of(VECTOR, VECTOR + 64, BRANCH_CALL, 0);
+}
+
 TEST(faults_of_the_buffer_fail)
 {
 	EXPECT_SAMPLES(RUN_USER, s->nr = 32, "depth", "the PMU claims 64");
@@ -168,8 +174,18 @@ TEST(faults_of_the_buffer_fail)
 	EXPECT_SAMPLES(RUN_USER, memcpy(s->entries + 32, s->entries, 32 * sizeof(*s->entries)),
 		       "order", "pairs are wrong");
 	EXPECT_SAMPLES(RUN_USER, s->nr = 0, "depth addresses order types cycles misses", "0 of 0");
-	EXPECT_SAMPLES(RUN_FREEZE, s->entries[0] = entry_of(VECTOR, VECTOR + 64, BRANCH_CALL, 0),
-		       "freeze", "0 of 40");
+	EXPECT_SAMPLES(RUN_FREEZE, run_into_interrupt(s->entries, 9), "freeze", "0 of 40");
+}
+
+TEST(a_late_freeze_passes)
+{
+	struct sampling sampling = sound_machine();
+
+	vec__for_each(stack, &sampling.runs[RUN_FREEZE].stacks)
+		run_into_interrupt(stack->entries, 8);
+	vec__for_each(stack, &sampling.runs[RUN_USER].stacks)
+		stack->nr = DEPTH - 1;
+	expect(&sampling, "", "63 records");
 }
 
 TEST(faults_of_the_fields_fail)

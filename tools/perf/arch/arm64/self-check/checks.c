@@ -8,6 +8,7 @@
 #include "util/base/str.h"
 #include "util/perfdata/branch-filter.h"
 #include "util/perfdata/perf-format.h"
+#include "util/perfdata/sample.h"
 
 #define SAMPLES_MIN 20
 #define DEPTH_MIN 8
@@ -84,16 +85,18 @@ static struct check_result check_samples(const struct sampling *sampling __maybe
 static struct check_result check_depth(const struct sampling *sampling,
 				       const struct sampling_run *run)
 {
-	u64 most = 0, full = 0;
+	u64 most = 0, full = 0, size;
 
 	vec__for_each(stack, &run->stacks)
 		most = MAX(most, stack->nr);
 	vec__for_each(stack, &run->stacks)
 		full += stack->nr == most;
-	if (sampling->depth && most != sampling->depth)
+	/* After a late freeze, the interrupt has a record that a user event does not get. */
+	size = most + (most & 1);
+	if (sampling->depth && size != sampling->depth)
 		return result(false, "up to %llu records, but the PMU claims %u", most,
 			      sampling->depth);
-	if (most < DEPTH_MIN || most > BRBE_RECORDS_MAX || (most & (most - 1)))
+	if (size < DEPTH_MIN || size > BRBE_RECORDS_MAX || (size & (size - 1)))
 		return result(false, "up to %llu records, and BRBE has 8, 16, 32 or 64", most);
 	return result(percent(full, run->stacks.nr) >= FULL_MIN,
 		      "%llu records, in %.0f%% of the samples", most,
@@ -307,16 +310,24 @@ static struct check_result check_misses(const struct sampling *sampling,
 		      "%.0f%% of a random branch, and %.1f%% of the steady ones", random, steady);
 }
 
-/* If an overflow did not freeze the buffer, its interrupt's branches would be the newest. */
+/* If an overflow did not freeze the buffer, its interrupt's branches would fill it. */
 static struct check_result check_freeze(const struct sampling *sampling,
 					const struct sampling_run *run)
 {
-	u64 frozen = 0;
+	u64 on_time = 0, late = 0;
 
-	vec__for_each(stack, &run->stacks)
-		frozen += stack->nr && branch_of(sampling->loop, stack->entries);
-	return result(percent(frozen, run->stacks.nr) >= FROZEN_MIN,
-		      "%llu of %zu samples end before the PMU's interrupt", frozen, run->stacks.nr);
+	vec__for_each(stack, &run->stacks) {
+		for (size_t i = 0; i < stack->nr && i <= BRBE_LATE_FREEZE_MAX; i++) {
+			if (branch_of(sampling->loop, &stack->entries[i])) {
+				on_time += !i;
+				late += !!i;
+				break;
+			}
+		}
+	}
+	return result(percent(on_time + late, run->stacks.nr) >= FROZEN_MIN,
+		      "%llu of %zu samples end before the PMU's interrupt, and %llu just after",
+		      on_time, run->stacks.nr, late);
 }
 
 /* An interrupt can come at the same address as the system call, so other types are no fault. */
