@@ -45,16 +45,18 @@ UNIT_TESTS := $(patsubst $(SRC)/tests/unit/%.c,$(O)/unit/%,$(UNIT_SOURCES))
 DEPS := $(SRC)/scripts/deps.sh
 CHECK_DEPS = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(DEPS) check
 GET_ELFUTILS = PKG_CONFIG='$(PKG_CONFIG)' $(SRC)/scripts/debian-elfutils.sh $(ELFUTILS)
-SERIES := linux qemu perf
-# The perf series lives in the kernel's tree.
-series = kernel-patch/series.sh $(1) $(subst perf,linux,$(2)) $(O)
+SERIES := linux perf mainline mainline-perf qemu
+# A perf series lives in its kernel's tree.
+tree = $(patsubst perf,linux,$(1:%-perf=%))
+series = kernel-patch/series.sh $(1) $(call tree,$(2)) $(O)
+VM_BUILD = $(SRC)/tests/vm/build.sh $(O)
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = --no-print-directory $(PARALLEL)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@)
 
 .PHONY: all unit-tests elfutils demo test bench bench-quality lint format clean help check-deps \
-	check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
+	boot check-patches check-series check-vm $(foreach verb,apply build refresh,$(addprefix $(verb)-,$(SERIES)))
 .DELETE_ON_ERROR:
 .SECONDARY: $(UNIT_OBJECTS)
 
@@ -77,9 +79,11 @@ help:
 	@echo 'make bench-quality   count the branches that each kind of profile saves'
 	@echo 'make fuzz            run each fuzzer for 30 minutes (FUZZ=NAME, FUZZ_SECONDS=N)'
 	@echo 'make check-damage    try 10,000 cut and damaged recordings'
-	@echo 'make check-vm        build QEMU, the kernel and perf, and test the driver in a guest'
+	@echo 'make boot            boot a kernel with BRBE under QEMU, to a shell (KERNEL=IMAGE)'
+	@echo 'make check-vm        build QEMU, the kernels and perf, and test the drivers in guests'
 	@echo 'make check-series    check that the patches apply, are current and are clean'
-	@echo 'make apply-SERIES    apply linux, qemu or perf to its source, in $(O)/src'
+	@echo 'make check-patches   build each tree as it is after each of its patches'
+	@echo 'make apply-SERIES    apply a series in kernel-patch to its source, in $(O)/src'
 	@echo 'make build-SERIES    build it, in $(O)/vm'
 	@echo 'make refresh-SERIES  write the commits in $(O)/src back as patches'
 	@echo 'make lint            run the formatter and the linters'
@@ -122,22 +126,36 @@ check-vm:
 	@$(DEPS) install build demo test series vm
 	@$(GET_ELFUTILS)
 	@$(MAKE) $(SUBMAKE) all
-	@$(SRC)/tests/vm/build.sh $(O) qemu bare-metal linux stock-perf perf initramfs
+	@$(VM_BUILD) qemu bare-metal stock-perf $(foreach part,kernel perf initramfs,$(part):linux \
+		$(part):mainline) initramfs:debian
 	@$(SRC)/tests/vm/check.sh $(O) $(GUESTS)
+
+boot:
+	@$(DEPS) install build demo series vm
+	@$(SRC)/tests/vm/shell.sh $(O)
 
 check-series:
 	@$(DEPS) install series
 	@$(call series,check,qemu)
 	@$(call series,check,linux)
-	@$(SRC)/tests/vm/build.sh $(O) warnings
+	@$(call series,check,mainline)
+	@$(VM_BUILD) warnings:linux warnings:mainline
 
-$(addprefix apply-,$(SERIES)) $(addprefix refresh-,$(SERIES)):
+check-patches:
+	@$(DEPS) install build series vm
+	@$(VM_BUILD) each-patch:qemu each-patch:linux each-patch:mainline
+
+$(addprefix apply-,$(SERIES)): apply-%:
 	@$(DEPS) install series
-	@$(call series,$(firstword $(subst -, ,$@)),$(lastword $(subst -, ,$@)))
+	@$(call series,apply,$*)
+
+$(addprefix refresh-,$(SERIES)): refresh-%:
+	@$(DEPS) install series
+	@$(call series,refresh,$*)
 
 $(addprefix build-,$(SERIES)): build-%:
 	@$(DEPS) install build series vm
-	@$(SRC)/tests/vm/build.sh $(O) $*
+	@$(VM_BUILD) $(if $(filter qemu,$*),qemu,$(if $(filter %perf,$*),perf,kernel):$(call tree,$*))
 
 lint:
 	@$(DEPS) install build lint

@@ -26,7 +26,8 @@ def copy_of(source: str) -> str:
 
 
 def in_qemu_style(source: str) -> str:
-    text = re.sub(r"^// (.*)", r"/* \1 */", copy_of(source))
+    # QEMU takes only the licence's full name.
+    text = re.sub(r"^.*GPL-2.0.*", "/* SPDX-License-Identifier: GPL-2.0-only */", copy_of(source))
     text = re.sub(r"#include <.*>\n", "", text)
     if source.endswith(".c"):
         text = text.replace('#include "', '#include "qemu/osdep.h"\n#include "', 1)
@@ -43,7 +44,7 @@ def widen_comment(match: re.Match[str]) -> str:
 
 
 def carried(name: str) -> dict[str, str]:
-    if name == "linux":
+    if name != "qemu":
         return {f"tools/perf/{source}": copy_of(source) for source in DECODER}
     return {f"target/arm/brbe/{Path(source).name}": in_qemu_style(source)
             for source in DECODER + MODEL}
@@ -52,7 +53,7 @@ def carried(name: str) -> dict[str, str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only say what is out of date")
-    parser.add_argument("name", choices=["linux", "qemu"])
+    parser.add_argument("name", choices=["linux", "mainline", "qemu"])
     parser.add_argument("tree", type=Path)
     args = parser.parse_args()
     status = 0

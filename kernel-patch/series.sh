@@ -4,7 +4,7 @@
 #   apply    fetches Debian's source if it is missing, and makes each patch a commit
 #   refresh  renews the carried files, then writes the tree's commits back as patches
 #   check    fails if a carried file is out of date, or if checkpatch objects
-# TREE is linux or qemu. In linux, the commits under tools/ are the perf series.
+# TREE is linux, mainline or qemu. A kernel's commits under tools/ are its perf series.
 set -euo pipefail
 
 here=$(realpath "$(dirname "$0")")
@@ -12,18 +12,21 @@ verb=$1 name=$2 sources=$(realpath -m "$3/src")
 tree=$sources/$name
 
 # Git follows only the folders that the series work in: a whole kernel would take minutes.
+followed=(LICENSES arch/arm64 drivers/perf include/linux kernel/events kernel/panic.c tools/perf
+	Documentation/arch/arm64 Documentation/admin-guide)
 case $name in
 linux)
-	series=(linux perf)
-	followed=(LICENSES arch/arm64 drivers/perf include/linux kernel/events tools/perf
-		Documentation/arch/arm64 Documentation/admin-guide/perf)
+	series=(linux perf) package=linux-source-6.12 release=
+	;;
+mainline)
+	series=(mainline mainline-perf) package=linux-source-7.3 release=trixie
 	;;
 qemu)
-	series=(qemu)
+	series=(qemu) package=qemu release=trixie
 	followed=(target/arm hw/arm docs/system)
 	;;
 *)
-	echo "series.sh: the trees are linux and qemu, not '$name'" >&2
+	echo "series.sh: the trees are linux, mainline and qemu, not '$name'" >&2
 	exit 2
 	;;
 esac
@@ -39,17 +42,17 @@ in_tree()
 	git -C "$tree" "$@"
 }
 
-fetch_linux()
+unpack_source()
 {
-	(cd "$1" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download linux-source-6.12)
-	mkdir "$1/tree"
-	dpkg-deb --fsys-tarfile "$1"/*.deb | tar -xO ./usr/src/linux-source-6.12.tar.xz | xz -dT0 |
-		tar -x --strip-components 1 -C "$1/tree"
-}
+	local scripts=$here/../tools/perf/scripts
 
-fetch_qemu()
-{
-	"$here/../tools/perf/scripts/debian-source.sh" qemu "$1/tree"
+	if [ "$name" = qemu ]; then
+		DEBIAN_RELEASE=$release "$scripts/debian-source.sh" "$package" "$1/tree"
+	else
+		DEBIAN_RELEASE=$release "$scripts/debian-arm64.sh" "$1/package" "$package"
+		mkdir "$1/tree"
+		xz -dcT0 "$1/package/usr/src/$package.tar.xz" | tar -x --strip-components 1 -C "$1/tree"
+	fi
 }
 
 fetch()
@@ -59,7 +62,7 @@ fetch()
 	echo "Fetching Debian's source of $name"
 	rm -rf "$work"
 	mkdir -p "$work"
-	"fetch_$name" "$work"
+	unpack_source "$work"
 	(
 		cd "$work/tree"
 		git init -q -b main
@@ -138,7 +141,7 @@ refresh()
 	renew_carried
 	for one in "${series[@]}"; do
 		paths=(. ':!tools')
-		[ "$one" != perf ] || paths=(tools)
+		[[ $one != *perf ]] || paths=(tools)
 		patches_of "$one" | xargs -rd '\n' rm
 		in_tree format-patch -q --zero-commit --no-signature --no-numbered --abbrev=12 \
 			-o "$here/$one" base -- "${paths[@]}"
@@ -154,7 +157,7 @@ check()
 	"$here/carry.py" --check "$name" "$tree"
 	# Signing off, and a MAINTAINERS entry, are for the person who sends a patch upstream.
 	# The split string is perf script's list of fields.
-	[ "$name" != linux ] || options+=(--ignore "FILE_PATH_CHANGES,SPLIT_STRING")
+	[ "$name" = qemu ] || options+=(--ignore "FILE_PATH_CHANGES,SPLIT_STRING")
 	# checkpatch's licence check needs Debian's Python modules.
 	PATH=/usr/bin:$PATH
 	cd "$tree"

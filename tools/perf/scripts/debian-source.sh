@@ -7,9 +7,8 @@ set -euo pipefail
 
 enter_work "$2"
 shopt -s nullglob
-for file in /etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.{list,sources}; do
-	sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$file" >"parts/${file##*/}"
-done
+[ -n "${DEBIAN_RELEASE-}" ] || cp /etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.{list,sources} parts
+sed -Ei 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' parts/*
 apt+=(-o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$work/parts")
 # A mirror of somebody else's may have no sources.
 "${apt[@]}" update || true

@@ -26,8 +26,8 @@ declare -A groups=(
 	[compilers]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross clang-22"
 	[series]="git dpkg-dev xz-utils clang-format-22 python3 python3-ply python3-git perl gcc libc6-dev
 		gcc-aarch64-linux-gnu flex bison bc sparse"
-	[vm]="meson ninja-build libglib2.0-dev libpixman-1-dev libfdt-dev cpio qemu-efi-aarch64
-		python3-dev python3-setuptools"
+	[vm]="ninja-build libglib2.0-dev libfdt-dev cpio qemu-efi-aarch64 python3-dev python3-setuptools
+		python3-venv python3-pip python3-wheel"
 	[lint]="clang-format-22 clang-tidy-22 libcmocka-dev shellcheck lua-check flake8 mypy eslint nodejs
 		gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 )

@@ -3,13 +3,12 @@
 # What the arm64 build of record made with perf's options and the driver, in GUEST.
 
 load ../shell/common
-
-ROOT_OF_GUEST=$BRBE_BUILD/vm/initramfs
+load guest
 
 # Debian 12's perf refuses the guest's recordings.
 their_script()
 {
-	"$BRBE_BUILD/vm/perf/perf" script --symfs "$ROOT_OF_GUEST" -i "$GUEST/$1" "${@:2}"
+	patched script --symfs "$GUEST_ROOT" -i "$GUEST/$1" "${@:2}"
 }
 
 # made NAME STATUS
@@ -27,14 +26,14 @@ tasks()
 
 guest_calls()
 {
-	calls_to "$2" -i "$GUEST/$1" --symfs "$ROOT_OF_GUEST"
+	calls_to "$2" -i "$GUEST/$1" --symfs "$GUEST_ROOT"
 }
 
 @test "-p and -t record a running task alone, and give its profile" {
 	for name in pid.data tid.data; do
 		made "$name" 0
 		same "$(their_script "$name" -F tid | sort -u | xargs)" "$(cat "$GUEST/service.pid")"
-		perf-brbe profile -i "$GUEST/$name" --binary "$ROOT_OF_GUEST/bin/service" -o service.prof
+		perf-brbe profile -i "$GUEST/$name" --binary "$GUEST_ROOT/bin/service" -o service.prof
 		llvm-profdata show --sample service.prof | grep '^Function: spin: [1-9]'
 	done
 	same "$(cat "$GUEST/missing.data.status") $(find "$GUEST" -name missing.data)" "1 "
@@ -79,7 +78,7 @@ guest_calls()
 @test "an aggregate is made of a command, and of a service until a signal" {
 	made command.brbe 5
 	same "$(cat "$GUEST/command.brbe.out")" out
-	contains "$(rows symbol_from -i "$GUEST/command.brbe" --symfs "$ROOT_OF_GUEST")" compute
+	contains "$(rows symbol_from -i "$GUEST/command.brbe" --symfs "$GUEST_ROOT")" compute
 	made service.brbe 143
 	holds "$(guest_calls service.brbe spin) > 10"
 }

@@ -3,13 +3,7 @@
 # perf record on two SPE PMUs: in the guest, whose PMUs are stand-ins, and under qemu-user.
 
 load ../shell/common
-
-VM=$BRBE_BUILD/vm
-
-patched()
-{
-	"$VM/perf/perf" "$@"
-}
+load guest
 
 # kept NAME: the records of each PMU that the patched perf makes samples of, as "N,N".
 kept()

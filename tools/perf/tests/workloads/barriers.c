@@ -22,9 +22,13 @@ __attribute__((noinline)) void spin(int turns)
 	__asm__ volatile("b.al 1f; nop; 1:");
 }
 
+#ifndef ROUNDS
+#define ROUNDS 10
+#endif
+
 void _start(void)
 {
-	for (int i = 0; i < 10; i++)
+	for (int i = 0; i < ROUNDS; i++)
 		spin(20);
 	__asm__ volatile("mov x0, #0; mov x8, #93; svc #0");
 	__builtin_unreachable();

@@ -10,7 +10,9 @@
 #include "util/base/str.h"
 
 #define PATCHED_PERF_VERSION "6.12"
-#define PATCHED_PERF "perf " PATCHED_PERF_VERSION " with the patches in kernel-patch/perf"
+#define PATCHED_PERF                 \
+	"perf " PATCHED_PERF_VERSION \
+	" with the patches in kernel-patch/perf (mainline-perf for 7.3)"
 
 struct record_opts {
 	const char *output;

@@ -44,9 +44,9 @@ void prepare(uint64_t brbcr_el1, uint64_t brbcr_el2)
 	MSR(mdcr_el3, BIT(32));
 	MSR(hcr_el2, HCR_RW);
 	MSR(mdcr_el2, 6);
-	MSR(HFGITR, ~0ULL);
-	MSR(HDFGRTR, ~0ULL);
-	MSR(HDFGWTR, ~0ULL);
+	MSR(HFGITR, NO_INSTRUCTION_TRAPS);
+	MSR(HDFGRTR, NO_REGISTER_TRAPS);
+	MSR(HDFGWTR, NO_REGISTER_TRAPS);
 	MSR(pmcr_el0, 0);
 	MSR(pmovsclr_el0, ~0U);
 	MSR(BRBCR_EL1, brbcr_el1);

@@ -41,6 +41,10 @@
 #define PAUSED BIT(7)
 #define ALL_TYPES (0x3fULL << 17)
 
+/* BRBE's fine-grained traps are off when these are set, and all others when clear. */
+#define NO_INSTRUCTION_TRAPS (BIT(55) | BIT(56))
+#define NO_REGISTER_TRAPS (BIT(59) | BIT(60) | BIT(61))
+
 #define SCR_NS BIT(0)
 #define SCR_FGTEN BIT(27)
 #define SCR_USUAL (SCR_NS | BIT(8) | BIT(10) | SCR_FGTEN)
@@ -55,7 +59,8 @@ struct record {
 /* In start.S; the unit is an instruction. */
 extern const uint32_t vectors[], six_types[], at_b[], at_br[], at_bl[], at_blr[], at_cond[],
 	at_ret[], at_end[], ladder[], ladder_end[], countdown[], always[], jump[], do_svc[],
-	do_hvc[], do_udf[], do_brk[], do_load[], do_eret[], accesses[];
+	do_hvc[], do_udf[], do_brk[], do_load[], do_eret[], accesses[], do_isb[], nested[],
+	write_then_branch[], write_sync_branch[], invalidate_then_read[];
 
 uint64_t enter(const void *code, uint64_t spsr, uint64_t x0);
 void read_bank(struct record *records);

@@ -215,11 +215,9 @@ static uint64_t time_rounds(uint64_t rounds, uint64_t brbcr_el1, uint64_t brbcr_
 
 static void test_cycles(void)
 {
-	/* Teach the predictor, so that only the loop's exit is missed: 11 cycles. */
-	time_rounds(10, CC, CC);
-	EXPECT(time_rounds(10, CC, CC), 2 * 10 + 1 + 11);
-	/* 2012 is (256 + 247) << 2 */
-	EXPECT(time_rounds(1000, CC, CC), 3 << 8 | 247);
+	EXPECT(time_rounds(10, CC, CC), 2 * 10 + 1);
+	/* 2001 is rounded down to (256 + 244) << 2 */
+	EXPECT(time_rounds(1000, CC, CC), 3 << 8 | 244);
 	EXPECT(time_rounds(1 << 19, CC, CC), 0x3fff);
 	EXPECT(time_rounds(10, CC, 0), CCU >> 32);
 	EXPECT(time_rounds(10, 0, CC), CCU >> 32);
@@ -332,9 +330,9 @@ static void test_traps(void)
 		MSR(HDFGWTR, bits[access].write);
 		MSR(HFGITR, bits[access].instruction);
 		EXPECT(try(1, access, 0), SVC_AT_EL1);
-		MSR(HDFGRTR, ~bits[access].read);
-		MSR(HDFGWTR, ~bits[access].write);
-		MSR(HFGITR, ~bits[access].instruction);
+		MSR(HDFGRTR, NO_REGISTER_TRAPS & ~bits[access].read);
+		MSR(HDFGWTR, NO_REGISTER_TRAPS & ~bits[access].write);
+		MSR(HFGITR, NO_INSTRUCTION_TRAPS & ~bits[access].instruction);
 		EXPECT(try(1, access, 0), 0x218);
 		EXPECT(try(2, access, 0), SVC_AT_EL2);
 		MSR(scr_el3, SCR_USUAL & ~SCR_FGTEN);

@@ -104,6 +104,40 @@ label do_load
 label do_eret
 	eret
 
+label do_isb
+	isb
+	svc	#0
+
+/* Three calls deep, and back. */
+label nested
+	bl	1f
+	svc	#0
+1:	mov	x1, x30
+	bl	2f
+	ret	x1
+2:	mov	x2, x30
+	bl	3f
+	ret	x2
+3:	ret
+
+/* These write x0 to BRBFCR_EL1. */
+label write_then_branch
+	msr	s2_1_c9_c0_1, x0
+	b	. + 4
+	svc	#0
+label write_sync_branch
+	msr	s2_1_c9_c0_1, x0
+	isb
+	b	. + 4
+	svc	#0
+
+/* Leaves BRBINF0_EL1 in TPIDR_EL1. */
+label invalidate_then_read
+	sys	#1, c7, c2, #4
+	mrs	x0, s2_1_c8_c0_0
+	msr	tpidr_el1, x0
+	svc	#0
+
 /* Each makes one access and then a system call. Keep in step with enum access. */
 .macro access instruction:vararg
 	\instruction

@@ -43,8 +43,27 @@ label at_cond
 	ret	x3
 label six_types_end
 
+label five_branches
+	mov	x3, x30
+1:	b	. + 4
+	b	. + 4
+	b	. + 4
+	bl	. + 4
+	subs	x0, x0, #1
+	b.ne	1b
+	ret	x3
+label five_branches_end
+
 label do_yield
 	mov	x8, #124
+	svc	#0
+	ret
+
+label do_set_affinity
+	mov	x2, x0
+	mov	x1, #8
+	mov	x0, #0
+	mov	x8, #122
 	svc	#0
 	ret
 

@@ -12,11 +12,13 @@
 void ladder(uint64_t rounds);
 void secret(uint64_t rounds);
 void six_types(uint64_t rounds);
+void five_branches(uint64_t rounds);
 void do_spin(uint64_t rounds);
-extern const char ladder_end[], secret_end[], six_types_end[], do_spin_end[];
+extern const char ladder_end[], secret_end[], six_types_end[], five_branches_end[], do_spin_end[];
 extern const char at_b[], at_br[], at_bl[], at_blr[], at_ret[], at_cond[];
 
 void do_yield(void);
+void do_set_affinity(const uint64_t *cpus);
 /* Each causes an exception. The argument is an address, where one is needed. */
 void do_svc(uint64_t unused);
 void do_udf(uint64_t unused);

@@ -24,6 +24,16 @@ static void on_signal(int number)
 	siglongjmp(recover, number);
 }
 
+static void handle_faults(void)
+{
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_NODEFER };
+
+	sigaction(SIGILL, &action, NULL);
+	sigaction(SIGTRAP, &action, NULL);
+	sigaction(SIGSEGV, &action, NULL);
+	sigaction(SIGBUS, &action, NULL);
+}
+
 static void provoke(const struct cause *cause)
 {
 	if (!sigsetjmp(recover, 0))
@@ -34,14 +44,10 @@ static void provoke(const struct cause *cause)
 static void catch(const struct cause *cause,
 		  bool (*check)(const struct cause *, const struct perf_branch_entry *))
 {
-	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_NODEFER };
 	struct sampler sampler = sampler__start(ANY | USER | KERNEL, KERNEL_PERIOD);
 	unsigned int caught = 0;
 
-	sigaction(SIGILL, &action, NULL);
-	sigaction(SIGTRAP, &action, NULL);
-	sigaction(SIGSEGV, &action, NULL);
-	sigaction(SIGBUS, &action, NULL);
+	handle_faults();
 	for (unsigned int round = 0; !caught && round < 20000; round++) {
 		do_spin(round * 37 % 211 + 1);
 		provoke(cause);
@@ -61,6 +67,13 @@ static bool is_entry(const struct cause *cause, const struct perf_branch_entry *
 	assert_int_equal(entry->type, cause->type);
 	assert_int_equal(entry->new_type, cause->new_type);
 	assert_int_equal(entry->priv, PERF_BR_PRIV_KERNEL);
+	return true;
+}
+
+static bool is_unpredicted(const struct cause *cause, const struct perf_branch_entry *entry)
+{
+	if (!is_entry(cause, entry))
+		return false;
 	assert_false(entry->predicted || entry->mispred);
 	return true;
 }
@@ -107,7 +120,6 @@ static void an_interrupt(void **state)
 	(void)state;
 	assert_true(fd >= 0);
 	catch(&cause, is_entry);
-	close(fd);
 }
 
 static void an_undefined_instruction(void **state)
@@ -168,20 +180,81 @@ static void a_watchpoint(void **state)
 	(void)state;
 	assert_true(fd >= 0);
 	catch(&cause, is_watchpoint);
-	close(fd);
+}
+
+static void nothing_predicts_an_exception(void **state)
+{
+	struct cause cause = {
+		do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0, VECTOR_SYNCHRONOUS
+	};
+
+	(void)state;
+	catch(&cause, is_unpredicted);
+}
+
+/* Its target is 0, as in a record that has only a source. */
+static void a_jump_to_null_stays_at_its_level(void **state)
+{
+	struct cause cause = { .provoke = do_jump };
+	struct perf_event_attr attr = branch_event(ANY | KERNEL, KERNEL_PERIOD);
+	struct sampler kernel = sampler__open(attr, 0, -1);
+	unsigned int faults = 0;
+
+	(void)state;
+	sampler__start(ANY | USER, 1000000007);
+	sampler__enable(&kernel);
+	handle_faults();
+	for (unsigned int round = 0; faults < 3 && round < 20000; round++) {
+		provoke(&cause);
+		for (unsigned int i = 0; i < round % 5; i++)
+			do_svc(0);
+		for_each_sample(sample, &kernel) {
+			for_each_entry(entry, sample) {
+				assert_true(is_kernel(entry->from) || !entry->from);
+				faults += entry->type == PERF_BR_EXTEND_ABI &&
+					  entry->new_type == PERF_BR_NEW_FAULT_INST;
+			}
+		}
+	}
+	assert_true(faults >= 3);
+}
+
+/* The handler is do_spin(), with the signal's number of rounds. Nothing else calls it here. */
+static void a_user_stack_ends_at_a_signal(void **state)
+{
+	struct sampler sampler = sampler__start(ANY | USER, 53);
+	unsigned int in_handler = 0;
+
+	(void)state;
+	signal(SIGUSR1, (void (*)(int))(void *)do_spin);
+	for (int round = 0; round < 100; round++)
+		kill(getpid(), SIGUSR1);
+	sampler__disable(&sampler);
+	for_each_sample(sample, &sampler) {
+		for_each_entry(entry, sample) {
+			bool inside = WITHIN(entry->from, do_spin);
+
+			in_handler += inside;
+			assert_int_equal(inside, WITHIN(sample->entries->from, do_spin));
+		}
+	}
+	assert_true(in_handler > 20);
 }
 
 int run_exception_tests(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_system_call_and_its_return),
-		cmocka_unit_test(an_interrupt),
-		cmocka_unit_test(an_undefined_instruction),
-		cmocka_unit_test(a_data_fault),
-		cmocka_unit_test(an_instruction_fault),
-		cmocka_unit_test(a_misaligned_pc),
-		cmocka_unit_test(a_breakpoint),
-		cmocka_unit_test(a_watchpoint),
+		DRIVER_TEST(a_system_call_and_its_return),
+		DRIVER_TEST(an_interrupt),
+		DRIVER_TEST(an_undefined_instruction),
+		DRIVER_TEST(a_data_fault),
+		DRIVER_TEST(an_instruction_fault),
+		DRIVER_TEST(a_misaligned_pc),
+		DRIVER_TEST(a_breakpoint),
+		DRIVER_TEST(a_watchpoint),
+		DRIVER_TEST(nothing_predicts_an_exception),
+		DRIVER_TEST(a_jump_to_null_stays_at_its_level),
+		DRIVER_TEST(a_user_stack_ends_at_a_signal),
 	};
 
 	return cmocka_run_group_tests_name("exceptions", tests, NULL, NULL);

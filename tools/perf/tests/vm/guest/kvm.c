@@ -100,8 +100,8 @@ static void a_guest_leaves_no_records(void **state)
 int run_kvm_tests(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_guest_finds_brbe_undefined),
-		cmocka_unit_test(a_guest_leaves_no_records),
+		DRIVER_TEST(a_guest_finds_brbe_undefined),
+		DRIVER_TEST(a_guest_leaves_no_records),
 	};
 
 	return cmocka_run_group_tests_name("kvm", tests, create_guest, NULL);

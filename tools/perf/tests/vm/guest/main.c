@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "sampler.h"
 
@@ -15,12 +14,12 @@ static void branch_sampling_is_refused(void **state)
 	assert_int_equal(open_event(attr, 0, -1), -EOPNOTSUPP);
 	attr.sample_type = PERF_SAMPLE_IP;
 	attr.branch_sample_type = 0;
-	assert_int_equal(close(open_event(attr, 0, -1)), 0);
+	assert_true(open_event(attr, 0, -1) >= 0);
 }
 
 static int run_absent_tests(void)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(branch_sampling_is_refused) };
+	const struct CMUnitTest tests[] = { DRIVER_TEST(branch_sampling_is_refused) };
 
 	return cmocka_run_group_tests_name("absent", tests, NULL, NULL);
 }
@@ -34,6 +33,7 @@ int main(int argc, char **argv)
 		{ "records", run_record_tests }, { "exceptions", run_exception_tests },
 		{ "tasks", run_task_tests },	 { "kvm", run_kvm_tests },
 		{ "races", run_race_tests },	 { "absent", run_absent_tests },
+		{ "gaps", run_gap_tests },	 { "registers", run_register_tests },
 	};
 
 	cmocka_set_message_output(CM_OUTPUT_TAP);

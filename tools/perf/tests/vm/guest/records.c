@@ -16,13 +16,15 @@ static unsigned int count_ladders(struct sampler *sampler)
 	unsigned int count = 0;
 
 	for_each_sample(sample, sampler) {
-		const struct perf_branch_entry *oldest = &sample->entries[depth() - 1];
+		const struct perf_branch_entry *newest = &sample->entries[freeze_delay()];
+		const struct perf_branch_entry *oldest = &sample->entries[sample->nr - 1];
 
-		if (sample->nr != depth() || !WITHIN(sample->entries->to, ladder) ||
-		    !WITHIN(oldest->from, ladder) || oldest->from > sample->entries->from)
+		/* Before a late freeze, the interrupt may take a record that is not shown. */
+		if (sample->nr < depth() - !!freeze_delay() || !WITHIN(newest->to, ladder) ||
+		    !WITHIN(oldest->from, ladder) || oldest->from > newest->from)
 			continue;
 		count++;
-		for_each_entry(entry, sample) {
+		for (const struct perf_branch_entry *entry = newest; entry <= oldest; entry++) {
 			if (entry->type != PERF_BR_UNCOND)
 				continue;
 			assert_int_equal(entry->to, entry->from + 8);
@@ -57,11 +59,18 @@ static void an_overflow_freezes_the_records(void **state)
 	expect_ladders(ANY | USER | KERNEL);
 }
 
+/* The model takes a cycle for an instruction, and may round the time of each record down. */
+static bool took(const struct perf_branch_entry *entry, unsigned int instructions)
+{
+	return abs((int)entry->cycles - (int)instructions) < (int)cycle_step() &&
+	       entry->cycles % cycle_step() == 0;
+}
+
 static void entries_have_type_level_and_cycles(void **state)
 {
 	const struct {
 		const char *from, *to;
-		unsigned int type, cycles;
+		unsigned int type, instructions;
 	} known[] = {
 		{ at_b, at_br, PERF_BR_UNCOND, 1 },	{ at_br, at_bl, PERF_BR_IND, 1 },
 		{ at_bl, at_blr, PERF_BR_CALL, 1 },	{ at_blr, at_ret, PERF_BR_IND_CALL, 1 },
@@ -83,7 +92,7 @@ static void entries_have_type_level_and_cycles(void **state)
 				assert_int_equal(entry->type, known[i].type);
 				assert_int_equal(entry->priv, PERF_BR_PRIV_USER);
 				assert_int_equal(entry->predicted + entry->mispred, 1);
-				timed += entry->cycles == known[i].cycles + 11 * entry->mispred;
+				timed += took(entry, known[i].instructions);
 			}
 		}
 	}
@@ -177,6 +186,26 @@ static void two_events_keep_their_own_levels(void **state)
 	sampler__close(&kernel);
 }
 
+/* A round is six instructions and five records, of which the event for calls keeps one. */
+static void dropped_records_leave_their_cycles(void **state)
+{
+	struct sampler calls = sampler__start(PERF_SAMPLE_BRANCH_CALL | USER, 1009);
+	unsigned int entries = 0, timed = 0;
+
+	(void)state;
+	sampler__start(ANY | USER, 1000000007);
+	five_branches(10000);
+	sampler__disable(&calls);
+	for_each_sample(sample, &calls) {
+		if (sample->nr > 1 && WITHIN(sample->entries[1].from, five_branches)) {
+			entries++;
+			timed += took(sample->entries, 6);
+		}
+	}
+	assert_true(entries > 10);
+	assert_in_range(timed, entries * 9 / 10, entries);
+}
+
 static void a_new_event_sees_no_earlier_records(void **state)
 {
 	struct sampler cpu = sampler__open(branch_event(ANY | USER, 1000000000), -1, 0);
@@ -233,6 +262,24 @@ static void unsupported_requests_are_refused(void **state)
 	assert_int_equal(open_event(branch_event(ANY, 10007), 0, -1), -EOPNOTSUPP);
 }
 
+/* There are six counters, so that adding an event fails at each rotation. */
+static struct sampler too_many[9];
+
+static void run_with_too_many_events(void)
+{
+	for (size_t i = 0; i < COUNT(too_many); i++)
+		too_many[i] = sampler__start(ANY | USER, 200003 + 10007 * i);
+	ladder(300000);
+}
+
+static void events_take_turns_on_the_counters(void **state)
+{
+	(void)state;
+	run_with_too_many_events();
+	for (size_t i = 0; i < COUNT(too_many); i++)
+		assert_true(count_ladders(&too_many[i]) > 0);
+}
+
 static bool recording_is_enabled(void)
 {
 	int fd = open("/sys/module/brbe_guest/parameters/brbcr", O_RDONLY);
@@ -243,20 +290,11 @@ static bool recording_is_enabled(void)
 	return strtoull(text, NULL, 16) & 3;
 }
 
-/* There are six counters, so that adding an event fails at each rotation. */
-static void events_without_a_counter_leave_nothing_behind(void **state)
+static void recording_ends_with_the_last_event(void **state)
 {
-	static struct sampler samplers[9];
-
-	(void)state;
-	for (size_t i = 0; i < COUNT(samplers); i++)
-		samplers[i] = sampler__start(ANY | USER, 200003 + 10007 * i);
-	ladder(300000);
+	run_with_too_many_events();
 	assert_true(recording_is_enabled());
-	for (size_t i = 0; i < COUNT(samplers); i++) {
-		assert_true(count_ladders(&samplers[i]) > 0);
-		sampler__close(&samplers[i]);
-	}
+	clean_up(state);
 	assert_false(recording_is_enabled());
 }
 
@@ -275,18 +313,27 @@ static void a_cpu_samples_after_hotplug(void **state)
 int run_record_tests(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(stacks_are_full_and_in_order),
-		cmocka_unit_test(an_overflow_freezes_the_records),
-		cmocka_unit_test(entries_have_type_level_and_cycles),
-		cmocka_unit_test(each_filter_selects_its_types),
-		cmocka_unit_test(two_events_keep_their_own_filters),
-		cmocka_unit_test(two_events_keep_their_own_levels),
-		cmocka_unit_test(a_new_event_sees_no_earlier_records),
-		cmocka_unit_test(an_empty_stack_has_its_index),
-		cmocka_unit_test(unsupported_requests_are_refused),
-		cmocka_unit_test(events_without_a_counter_leave_nothing_behind),
-		cmocka_unit_test(a_cpu_samples_after_hotplug),
+		DRIVER_TEST(stacks_are_full_and_in_order),
+		DRIVER_TEST(an_overflow_freezes_the_records),
+		DRIVER_TEST(entries_have_type_level_and_cycles),
+		DRIVER_TEST(each_filter_selects_its_types),
+		DRIVER_TEST(two_events_keep_their_own_filters),
+		DRIVER_TEST(two_events_keep_their_own_levels),
+		DRIVER_TEST(dropped_records_leave_their_cycles),
+		DRIVER_TEST(a_new_event_sees_no_earlier_records),
+		DRIVER_TEST(an_empty_stack_has_its_index),
+		DRIVER_TEST(unsupported_requests_are_refused),
+		DRIVER_TEST(events_take_turns_on_the_counters),
+		DRIVER_TEST(a_cpu_samples_after_hotplug),
 	};
 
 	return cmocka_run_group_tests_name("records", tests, NULL, NULL);
+}
+
+/* These need the module brbe_guest, which is not built for Debian's kernel. */
+int run_register_tests(void)
+{
+	const struct CMUnitTest tests[] = { DRIVER_TEST(recording_ends_with_the_last_event) };
+
+	return cmocka_run_group_tests_name("registers", tests, NULL, NULL);
 }

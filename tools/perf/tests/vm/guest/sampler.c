@@ -4,14 +4,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define RING_SIZE (4UL << 20)
+
+/* What clean_up() may have to release. A descriptor is the index. */
+static struct {
+	bool open;
+	void *page;
+} events[64];
+static pid_t helpers[4];
 
 struct perf_event_attr branch_event(uint64_t filter, uint64_t period)
 {
@@ -32,7 +41,22 @@ int open_event(struct perf_event_attr attr, pid_t pid, int cpu)
 {
 	int fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, -1, 0);
 
-	return fd < 0 ? -errno : fd;
+	if (fd < 0)
+		return -errno;
+	assert_true((size_t)fd < COUNT(events));
+	events[fd].open = true;
+	return fd;
+}
+
+void close_event(int fd)
+{
+	if (fd < 0)
+		return;
+	if (events[fd].page)
+		munmap(events[fd].page, getpagesize() + RING_SIZE);
+	close(fd);
+	events[fd].open = false;
+	events[fd].page = NULL;
 }
 
 struct sampler sampler__open(struct perf_event_attr attr, pid_t pid, int cpu)
@@ -43,6 +67,7 @@ struct sampler sampler__open(struct perf_event_attr attr, pid_t pid, int cpu)
 	sampler.page = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
 			    sampler.fd, 0);
 	assert_ptr_not_equal(sampler.page, MAP_FAILED);
+	events[sampler.fd].page = sampler.page;
 	return sampler;
 }
 
@@ -88,15 +113,56 @@ const struct sample *sampler__next(struct sampler *sampler)
 
 void sampler__close(struct sampler *sampler)
 {
-	munmap(sampler->page, getpagesize() + RING_SIZE);
-	close(sampler->fd);
+	close_event(sampler->fd);
+}
+
+pid_t fork_helper(void)
+{
+	size_t free = 0;
+
+	while (helpers[free])
+		assert_true(++free < COUNT(helpers));
+	helpers[free] = fork();
+	assert_true(helpers[free] >= 0);
+	return helpers[free];
+}
+
+int clean_up(void **state)
+{
+	(void)state;
+	assert_int_equal(seteuid(0), 0);
+	for (size_t i = 0; i < COUNT(helpers); i++) {
+		if (helpers[i] > 0 && !kill(helpers[i], SIGKILL))
+			waitpid(helpers[i], NULL, 0);
+		helpers[i] = 0;
+	}
+	for (size_t fd = 0; fd < COUNT(events); fd++)
+		if (events[fd].open)
+			close_event((int)fd);
+	pin(0);
+	return 0;
+}
+
+static unsigned int property(const char *name, unsigned int otherwise)
+{
+	const char *value = getenv(name);
+
+	return value ? strtoul(value, NULL, 10) : otherwise;
 }
 
 unsigned int depth(void)
 {
-	const char *records = getenv("records");
+	return property("records", 0);
+}
 
-	return records ? strtoul(records, NULL, 10) : 0;
+unsigned int cycle_step(void)
+{
+	return property("cycle_step", 1);
+}
+
+unsigned int freeze_delay(void)
+{
+	return property("freeze_delay", 0);
 }
 
 void pin(int cpu)

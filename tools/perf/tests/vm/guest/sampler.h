@@ -39,6 +39,7 @@ struct sampler {
 struct perf_event_attr branch_event(uint64_t filter, uint64_t period);
 /* Returns a descriptor, or -errno. */
 int open_event(struct perf_event_attr attr, pid_t pid, int cpu);
+void close_event(int fd);
 
 struct sampler sampler__open(struct perf_event_attr attr, pid_t pid, int cpu);
 /* For the calling thread, enabled. */
@@ -55,8 +56,17 @@ void sampler__close(struct sampler *sampler);
 	for (const struct perf_branch_entry *entry = (sample)->entries; \
 	     (entry) < (sample)->entries + (sample)->nr; (entry)++)
 
-/* The size of the buffer that QEMU was given. */
+/* Like fork(). The child lasts until the end of the test. */
+pid_t fork_helper(void);
+/* Closes events and ends helpers, so that a test that fails does not fail the next ones. */
+int clean_up(void **state);
+#define DRIVER_TEST(function) cmocka_unit_test_teardown(function, clean_up)
+
+/* What QEMU was given as brbe-records, brbe-cycle-step and brbe-freeze-delay. */
 unsigned int depth(void);
+unsigned int cycle_step(void);
+unsigned int freeze_delay(void);
+
 void pin(int cpu);
 void set_online(int cpu, bool online);
 
@@ -65,11 +75,13 @@ static inline bool is_kernel(uint64_t address)
 	return address >> 63;
 }
 
-/* One file each. They return the number of failures. */
+/* The groups of tests. They return the number of failures. */
 int run_record_tests(void);
+int run_register_tests(void);
 int run_exception_tests(void);
 int run_task_tests(void);
 int run_kvm_tests(void);
 int run_race_tests(void);
+int run_gap_tests(void);
 
 #endif

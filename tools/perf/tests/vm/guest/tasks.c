@@ -2,8 +2,6 @@
 /* Whose records a task gets when tasks take turns. Only the other task runs secret(). */
 #include <errno.h>
 #include <sched.h>
-#include <signal.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,33 +10,14 @@
 
 #define NOBODY 65534
 
-/* The child does not outlive a test that fails. */
-static pid_t fork_helper(void)
+static void start_other(void)
 {
-	pid_t pid = fork();
-
-	assert_true(pid >= 0);
-	if (!pid)
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-	return pid;
-}
-
-static pid_t start_other(void)
-{
-	pid_t pid = fork_helper();
-
-	if (pid)
-		return pid;
+	if (fork_helper())
+		return;
 	for (;;) {
 		secret(1);
 		do_yield();
 	}
-}
-
-static void stop_other(pid_t pid)
-{
-	kill(pid, SIGKILL);
-	assert_int_equal(waitpid(pid, NULL, 0), pid);
 }
 
 static long switches(void)
@@ -51,6 +30,7 @@ static long switches(void)
 
 struct tally {
 	unsigned int samples, full;
+	unsigned int across; /* those with branches from both sides of a switch */
 };
 
 /* Checks the calling task's samples for what is not its own. */
@@ -63,6 +43,13 @@ static void check_own(struct sampler *sampler, struct tally *tally)
 			continue;
 		tally->samples++;
 		tally->full += sample->nr == depth();
+		for (uint64_t i = 1; i < sample->nr; i++) {
+			if (sample->entries[i].to == ADDRESS(do_yield) ||
+			    sample->entries[i].to == ADDRESS(do_set_affinity)) {
+				tally->across++;
+				break;
+			}
+		}
 		for_each_entry(entry, sample) {
 			assert_false(is_kernel(entry->from | entry->to));
 			assert_false(WITHIN(entry->from, secret) || WITHIN(entry->to, secret));
@@ -82,7 +69,7 @@ static struct tally take_turns(struct sampler *sampler, long count, bool migrate
 			if (!migrate)
 				do_yield();
 			else if (i % 4 == 0)
-				pin(i / 4 % 2);
+				do_set_affinity(&(uint64_t){ 1 << i / 4 % 2 });
 		}
 		sampler__disable(sampler);
 		check_own(sampler, &tally);
@@ -96,17 +83,16 @@ static void expect_history(struct sampler *sampler)
 	struct tally tally = take_turns(sampler, 100, false);
 
 	assert_true(tally.samples >= 5);
-	assert_in_range(tally.full, tally.samples * 3 / 4, tally.samples);
+	assert_in_range(tally.across, tally.samples / 2, tally.samples);
 }
 
 static void a_history_outlasts_switches(void **state)
 {
 	struct sampler sampler = sampler__open(branch_event(ANY | USER, 503), 0, -1);
-	pid_t other = start_other();
 
 	(void)state;
+	start_other();
 	expect_history(&sampler);
-	stop_other(other);
 	sampler__close(&sampler);
 }
 
@@ -116,7 +102,7 @@ static void a_history_moves_between_cpus(void **state)
 
 	(void)state;
 	set_online(1, true);
-	assert_true(take_turns(&sampler, 100, true).full > 0);
+	assert_true(take_turns(&sampler, 100, true).across > 0);
 	sampler__close(&sampler);
 }
 
@@ -125,25 +111,25 @@ static void a_history_follows_its_task_when_contexts_swap(void **state)
 {
 	struct perf_event_attr attr = branch_event(ANY | USER, 503);
 	struct sampler sampler;
-	pid_t other;
 
 	(void)state;
 	attr.inherit = 1;
 	sampler = sampler__open(attr, 0, 0);
-	other = start_other();
+	start_other();
 	expect_history(&sampler);
-	stop_other(other);
 	sampler__close(&sampler);
 }
 
 static void a_cpu_event_starts_afresh_at_a_switch(void **state)
 {
 	struct sampler sampler = sampler__open(branch_event(ANY | USER, 251), -1, 0);
-	pid_t other = start_other();
+	struct tally tally;
 
 	(void)state;
-	assert_true(take_turns(&sampler, 500, false).samples >= 5);
-	stop_other(other);
+	start_other();
+	tally = take_turns(&sampler, 500, false);
+	assert_true(tally.samples >= 5);
+	assert_int_equal(tally.across, 0);
 	sampler__close(&sampler);
 }
 
@@ -151,10 +137,10 @@ static void a_cpu_event_starts_afresh_at_a_switch(void **state)
 static void an_unprivileged_task_sees_only_itself(void **state)
 {
 	struct sampler root = sampler__open(branch_event(ANY | USER | KERNEL, 1000000007), -1, 0);
-	pid_t other = start_other();
 	struct sampler sampler;
 
 	(void)state;
+	start_other();
 	assert_int_equal(seteuid(NOBODY), 0);
 	assert_int_equal(open_event(branch_event(ANY | USER | KERNEL, 10007), 0, -1), -EACCES);
 	sampler = sampler__open(branch_event(ANY | USER, 101), 0, -1);
@@ -162,7 +148,6 @@ static void an_unprivileged_task_sees_only_itself(void **state)
 	sampler__enable(&root);
 	assert_true(take_turns(&sampler, 5000, false).samples > 200);
 	assert_int_equal(seteuid(0), 0);
-	stop_other(other);
 	sampler__close(&sampler);
 	sampler__close(&root);
 }
@@ -181,14 +166,52 @@ static int run_alone(void **state)
 int run_task_tests(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_history_outlasts_switches),
-		cmocka_unit_test(a_history_follows_its_task_when_contexts_swap),
-		cmocka_unit_test(a_cpu_event_starts_afresh_at_a_switch),
-		cmocka_unit_test(an_unprivileged_task_sees_only_itself),
-		cmocka_unit_test(a_history_moves_between_cpus),
+		DRIVER_TEST(a_history_outlasts_switches),
+		DRIVER_TEST(a_history_follows_its_task_when_contexts_swap),
+		DRIVER_TEST(a_cpu_event_starts_afresh_at_a_switch),
+		DRIVER_TEST(an_unprivileged_task_sees_only_itself),
+		DRIVER_TEST(a_history_moves_between_cpus),
 	};
 
 	return cmocka_run_group_tests_name("tasks", tests, run_alone, NULL);
+}
+
+/* A turn on the CPU is one round of the ladder. Its steps must follow each other in every stack. */
+static void no_stack_spans_an_invalidation(void **state)
+{
+	struct sampler sampler = sampler__start(ANY | USER, 1009);
+	unsigned int steps = 0, cut_short = 0;
+
+	(void)state;
+	start_other();
+	for (int round = 0; round < 5000; round++) {
+		ladder(1);
+		do_yield();
+	}
+	sampler__disable(&sampler);
+	for_each_sample(sample, &sampler) {
+		const struct perf_branch_entry *oldest = &sample->entries[sample->nr - 1];
+
+		for_each_entry(entry, sample) {
+			if (!WITHIN(entry->from, ladder) || entry->type != PERF_BR_UNCOND)
+				continue;
+			if (entry != oldest)
+				assert_int_equal(entry->from, entry[1].to);
+			else
+				cut_short +=
+					sample->nr < depth() / 2 && entry->from != ADDRESS(ladder);
+			steps++;
+		}
+	}
+	assert_true(steps > 1000 && cut_short > 5);
+}
+
+/* These need brbe-invalidate-every. */
+int run_gap_tests(void)
+{
+	const struct CMUnitTest tests[] = { DRIVER_TEST(no_stack_spans_an_invalidation) };
+
+	return cmocka_run_group_tests_name("gaps", tests, run_alone, NULL);
 }
 
 /* Opens and closes events of its own and of a CPU, moves about, and takes a CPU down and up. */
@@ -207,8 +230,8 @@ static pid_t start_disturber(void)
 		task = open_event(attr, 0, -1);
 		cpu = open_event(attr, -1, round / 2 % 2);
 		secret(2000);
-		close(task);
-		close(cpu);
+		close_event(task);
+		close_event(cpu);
 		if (round % 16 == 0) {
 			set_online(1, false);
 			set_online(1, true);
@@ -218,12 +241,13 @@ static pid_t start_disturber(void)
 
 static void nothing_leaks_while_two_cpus_race(void **state)
 {
-	pid_t disturber = start_disturber(), other = start_other();
+	pid_t disturber = start_disturber();
 	struct sampler sampler = sampler__start(ANY | USER, 200003);
 	struct tally tally = { 0 };
 	cpu_set_t both;
 
 	(void)state;
+	start_other();
 	CPU_ZERO(&both);
 	CPU_SET(0, &both);
 	CPU_SET(1, &both);
@@ -239,13 +263,11 @@ static void nothing_leaks_while_two_cpus_race(void **state)
 	assert_true(tally.full > 10);
 	assert_int_equal(waitpid(disturber, NULL, WNOHANG), 0);
 	sampler__close(&sampler);
-	stop_other(disturber);
-	stop_other(other);
 }
 
 int run_race_tests(void)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(nothing_leaks_while_two_cpus_race) };
+	const struct CMUnitTest tests[] = { DRIVER_TEST(nothing_leaks_while_two_cpus_race) };
 
 	return cmocka_run_group_tests_name("races", tests, NULL, NULL);
 }
