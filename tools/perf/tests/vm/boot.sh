@@ -12,6 +12,6 @@ describe_machine "$1" "$4" "${@:6}"
 
 rm -rf "$out"
 mkdir -p "$out"
-with_results "$out" timeout 1200 "${qemu[@]}" -serial "file:$out/console" -monitor none \
+with_results "$out" timeout 900 "${qemu[@]}" -serial "file:$out/console" -monitor none \
 	-kernel "$image" -initrd "$vm/initramfs/$3.cpio" -append "$command_line panic=-1 jobs=$5" </dev/null
 grep -qE 'reboot: Power down|not syncing: the test asked for it' "$out/console"

@@ -40,13 +40,14 @@ needs_option()
 
 @test "a load from NULL shows the way to it" {
 	needs_option
-	same "$(last_branches load.oops | head -2)" $'dabort crash_guest_load -> vectors\nbl crash_set -> crash_guest_load'
+	same "$(last_branches load.oops | head -2)" $'dabort crash_guest_load -> vectors\nbl crash_write -> crash_guest_load'
 }
 
 @test "a panic shows the way to it" {
 	needs_option
-	contains "$(last_branches console)" "-> vpanic"
-	[ "$(cat "$GUEST/branches")" = 8 ] || contains "$(last_branches console)" "bl crash_set -> panic"
+	contains "$(last_branches console)" "bl panic -> vpanic"
+	# A module calls the kernel through a veneer.
+	contains "$(last_branches console | grep -A1 -e '-> panic$')" "bl crash_write ->"
 }
 
 @test "an event for user branches goes on through an oops, and gets none of the kernel's" {

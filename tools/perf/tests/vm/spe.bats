@@ -12,9 +12,16 @@ kept()
 		awk '{ n[$1 $2]++ } END { print n["[000]1000"] + 0 "," n["[001]2000"] + 0 }'
 }
 
+# The dump of the metadata, in the form of the series for 6.12.
 metadata()
 {
-	sed -En 's/^  (Version|PMU Type|CPU [0-9]+) +/\1 /p'
+	if [ "$KERNEL" = linux ]; then
+		sed -En 's/^  (Version|PMU Type|CPU [0-9]+) +/\1 /p'
+		return
+	fi
+	awk -F: '/^  Header version/ { print "Version " $2 } /^  PMU type v2/ { print "PMU Type " $2 }
+		/^    CPU #/ { printf "CPU %s", $2 } /^    MIDR/ { printf " MIDR %s", $2 }
+		/^    PMU Type/ { printf ", PMU type %s", $2 } /^    Min Interval/ { print ", minimum interval " $2 }'
 }
 
 @test "stock perf record gives up on the second PMU, and record --spe says what to do" {
@@ -42,8 +49,9 @@ CPU 1 MIDR 0xf0510, PMU type ${types[1]}, minimum interval 1024"
 		"arm_spe_0 256 arm_spe_1 1024"
 }
 
-@test "the patched perf still reads stock perf's version 1" {
-	same "$(patched report -D -i "$GUEST/stock-one.data" | metadata)" "PMU Type $(head -1 "$GUEST/types")"
+@test "the patched perf still reads stock perf's recording" {
+	same "$(patched report -D -i "$GUEST/stock-one.data" | metadata | grep '^PMU Type')" \
+		"PMU Type $(head -1 "$GUEST/types")"
 	same "$(kept stock-one)" "$(cat "$GUEST/stock-one.written")"
 }
 
@@ -58,6 +66,7 @@ CPU 4 MIDR 0xf0020, PMU type 9, minimum interval 1"
 }
 
 @test "perf test passes on a made-up machine with three kinds of core, one without SPE" {
+	[ "$KERNEL" = linux ] || skip "only the series for 6.12 has metadata code of its own to test"
 	# qemu-user looks for absolute paths under -L first, and libperf's list of CPUs is one.
 	mkdir -p root/sys/devices/system/cpu
 	ln -s "$VM"/sysroot/{lib,usr} root

@@ -121,7 +121,7 @@ job_programs()
 crash()
 {
 	dmesg -c >/dev/null
-	taskset "$3" sh -c "echo $2 >/sys/module/crash_guest/parameters/crash"
+	taskset "$3" sh -c "echo $2 >/proc/crash_guest"
 	dmesg >"$1.oops"
 }
 
@@ -134,7 +134,7 @@ job_oops()
 	dmesg -c >/dev/null
 	perf record -q -N -j any,u -c 20011 -o shared.data -- taskset 1 sh -c '
 		service 1000
-		sh -c "echo jump >/sys/module/crash_guest/parameters/crash"
+		sh -c "echo jump >/proc/crash_guest"
 		dmesg >with-perf.oops
 		calc 100'
 	crash after-perf jump 1

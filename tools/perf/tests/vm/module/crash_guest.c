@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loaded in the test guest: crashes the kernel in ways that leave no frame of the culprit. */
+/* Loaded in the test guest: crashes at a write of jump, return, load or panic to its /proc file. */
 #include <linux/module.h>
-#include <linux/string.h>
+#include <linux/proc_fs.h>
+#include <linux/uaccess.h>
 
 void crash_guest_jump(unsigned long address);
 void crash_guest_return(unsigned long address);
@@ -23,21 +24,31 @@ static noinline __no_sanitize_address unsigned long crash_guest_load(void)
 	return *READ_ONCE(nowhere);
 }
 
-static int crash_set(const char *how, const struct kernel_param *param)
+/* Not a parameter of the module: the task would die with their lock held. */
+static ssize_t crash_write(struct file *file, const char __user *text, size_t size, loff_t *offset)
 {
-	if (sysfs_streq(how, "jump"))
+	char how;
+
+	if (get_user(how, text))
+		return -EFAULT;
+	if (how == 'j')
 		crash_guest_jump(0);
-	else if (sysfs_streq(how, "return"))
+	else if (how == 'r')
 		crash_guest_return(0x4141414140);
-	else if (sysfs_streq(how, "load"))
-		return crash_guest_load() ? -EIO : 0;
-	else if (sysfs_streq(how, "panic"))
+	else if (how == 'l' && crash_guest_load())
+		return -EIO;
+	else if (how == 'p')
 		panic("the test asked for it");
 	return -EINVAL;
 }
 
-static const struct kernel_param_ops crash_ops = { .set = crash_set };
+static int __init crash_guest_init(void)
+{
+	static const struct proc_ops ops = { .proc_write = crash_write };
 
-module_param_cb(crash, &crash_ops, NULL, 0200);
+	return proc_create("crash_guest", 0200, NULL, &ops) ? 0 : -ENOMEM;
+}
+module_init(crash_guest_init);
+
 MODULE_DESCRIPTION("Crashes for the tests of the last branches in an oops");
 MODULE_LICENSE("GPL");
