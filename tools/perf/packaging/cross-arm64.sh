@@ -35,5 +35,8 @@ export PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_PATH=
 export PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig:$sysroot/usr/share/pkgconfig
 export ELFUTILS=$build/elfutils
 "$root/tools/perf/scripts/debian-elfutils.sh" "$ELFUTILS" arm64
-exec make --no-print-directory -C "$root" O="$build" CC="aarch64-linux-gnu-gcc --sysroot=$sysroot" \
+# The cross compiler would take bits/ from its own C library, and the other headers from this one.
+compiler="aarch64-linux-gnu-gcc --sysroot=$sysroot -isystem $sysroot/usr/include/aarch64-linux-gnu"
+compiler+=" -isystem $sysroot/usr/include"
+exec make --no-print-directory -C "$root" O="$build" CC="$compiler" \
 	AR=aarch64-linux-gnu-ar EMULATOR="qemu-aarch64 -L $sysroot" "$@"

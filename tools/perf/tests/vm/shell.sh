@@ -22,15 +22,14 @@ describe_machine "$build" "${RECORDS:-64}" interactive "${modes[@]}"
 "$here/build.sh" "$build" qemu initramfs:debian
 
 work=$(mktemp -d "$build/vm/shell.XXXXXX")
-trap 'rm -rf "$work"' EXIT
-cp "$build/vm/initramfs/debian.cpio" "$work/initramfs"
-if [ -n "${FILES-}" ]; then
-	cp -a -- "$FILES/." "$work/files"
-	(cd "$work" && find files -print0 | cpio --quiet -0 -o -H newc -R 0:0) >>"$work/initramfs"
-fi
-
 # Each run has a folder of its own, so that none replaces what an earlier one recorded.
 out=$(mktemp -d "$build/vm/out.XXXXXX")
+trap 'rm -rf "$work" "$out/disk"; rmdir "$out" 2>/dev/null || echo "The files of /out are in $out"' EXIT
+cp "$build/vm/initramfs/debian.cpio" "$work/initramfs"
+if [ -n "${FILES-}" ]; then
+	ln -s "$(realpath -- "$FILES")" "$work/files"
+	(cd "$work" && find files/ -print0 | cpio --quiet -0 -o -H newc -R 0:0) >>"$work/initramfs"
+fi
+
 with_results "$out" "${qemu[@]}" -serial mon:stdio -kernel "$kernel" -initrd "$work/initramfs" \
 	-append "$command_line quiet panic=-1 jobs=shell ${APPEND-}"
-rmdir "$out" 2>/dev/null || echo "The guest's /out is in $out"

@@ -77,11 +77,13 @@ add_mainline_files()
 
 add_debian_files()
 {
-	local name
+	local modules name
 
 	add_debian_perf
+	modules=$(echo "$vm"/debian/kernel/usr/lib/modules/*)
+	mkdir "$top/modules/${modules##*/}"
 	for name in virtio_mmio virtio_blk; do
-		find "$vm/debian/kernel" -name "$name.ko.xz" -exec xz -dc {} + >"$top/modules/$name.ko"
+		find "$modules" -name "$name.ko.xz" -exec xz -dc {} + >"$top/modules/${modules##*/}/$name.ko"
 	done
 }
 

@@ -48,17 +48,21 @@ part_kernel()
 	module_make "$1" modules
 }
 
-# Any word from the compiler at W=1, or from sparse, about the driver's files.
+# Any word from the compiler at W=1, or from sparse, about the driver's files or our modules.
 part_warnings()
 {
 	local log=$vm/$1-warnings.log objects modules=(brbe_guest.o crash_guest.o)
+	# Debian 12's sparse lacks a keyword of Linux 7.3, and cannot read its MODULE_LICENSE().
+	local sparse=(C=1 CF=-D__typeof_unqual__=__typeof__) module_sparse=()
 
+	[ "$1" != linux ] || module_sparse=("${sparse[@]}")
 	configure_kernel "$1"
 	kernel_make "$1" prepare
 	mapfile -t objects < <(cd "$build/src/$1" && find drivers/perf -name 'arm_brbe*.c' | sed 's/c$/o/')
 	(cd "$vm/$1" && rm -f "${objects[@]}" "${modules[@]/#/../$1-modules/}")
-	if ! { kernel_make "$1" W=1 C=1 "${objects[@]}" && module_make "$1" W=1 C=1 "${modules[@]}"; } >"$log" 2>&1 ||
-		grep -q '\(brbe\|crash_guest\).*\(warning\|error\)' "$log"; then
+	if ! { kernel_make "$1" W=1 "${sparse[@]}" "${objects[@]}" &&
+		module_make "$1" W=1 "${module_sparse[@]}" "${modules[@]}"; } >"$log" 2>&1 ||
+		grep -qE '(brbe|crash_guest).*(warning|error)|sparse is not available' "$log"; then
 		cat "$log" >&2
 		exit 1
 	fi
