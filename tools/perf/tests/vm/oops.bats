@@ -21,7 +21,7 @@ needs_option()
 @test "the kernel oopses six times, and shows branches only with brbe_oops" {
 	same "$(grep -c '^Internal error: Oops' "$GUEST/console")" 6
 	[[ $MODES == *oops* ]] && lists=7 || lists=0
-	same "$(grep -c '^Last branches' "$GUEST/console")" $lists
+	same "$(grep -c '^Last branches' "$GUEST/console")" "$lists"
 }
 
 @test "the oops names the function that jumped to NULL, which its call trace does not" {

@@ -57,8 +57,8 @@ branches()
 }
 
 @test "history, annotate, graph and decode show the program" {
-	perf-brbe history "${INPUT[@]}" --calls >history
-	grep -m1 compile_atom history
+	perf-brbe history "${INPUT[@]}" --calls >calls
+	grep -m1 compile_atom calls
 	perf-brbe annotate "${INPUT[@]}" --symbol make_up | grep -c 'bl .*make_up'
 	perf-brbe graph "${INPUT[@]}" -o calls.dot
 	dot -Tplain calls.dot | grep -c '^edge'
@@ -99,7 +99,7 @@ branches()
 	[[ $MODES == *unkind* ]] && expected=1 || expected=0
 	same "$(perf-brbe annotate -i "$GUEST/barriers.data" "${FILES[@]}" --symbol relax --format json |
 		jq -s 'map(.count) | max > 100')" true
-	same "$(rows symbol_from,symbol_to -i "$GUEST/barriers.data" "${FILES[@]}" | grep -c '^relax relax ')" $expected
+	same "$(rows symbol_from,symbol_to -i "$GUEST/barriers.data" "${FILES[@]}" | grep -c '^relax relax ')" "$expected"
 	perf-brbe profile -i "$GUEST/barriers.data" --binary "$GUEST_ROOT/bin/barriers" -o barriers.prof 2>log
 	grep ', of which 0 rejected' log
 	count()
