@@ -47,9 +47,9 @@ unpack_source()
 	local scripts=$here/../tools/perf/scripts
 
 	if [ "$name" = qemu ]; then
-		DEBIAN_RELEASE=$release "$scripts/debian-source.sh" "$package" "$1/tree"
+		BRBE_DEBIAN_RELEASE=$release "$scripts/debian-source.sh" "$package" "$1/tree"
 	else
-		DEBIAN_RELEASE=$release "$scripts/debian-arm64.sh" "$1/package" "$package"
+		BRBE_DEBIAN_RELEASE=$release "$scripts/debian-arm64.sh" "$1/package" "$package"
 		mkdir "$1/tree"
 		xz -dcT0 "$1/package/usr/src/$package.tar.xz" | tar -x --strip-components 1 -C "$1/tree"
 	fi

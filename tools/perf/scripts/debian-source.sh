@@ -7,7 +7,7 @@ set -euo pipefail
 
 enter_work "$2"
 shopt -s nullglob
-[ -n "${DEBIAN_RELEASE-}" ] || cp /etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.{list,sources} parts
+[ -n "${BRBE_DEBIAN_RELEASE-}" ] || cp /etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.{list,sources} parts
 sed -Ei 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' parts/*
 apt+=(-o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$work/parts")
 # A mirror of somebody else's may have no sources.

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What the debian-*.sh scripts share. They ask the machine's own mirrors through an apt with lists
 # of its own, so they need no root, install nothing and change no setting.
-# With DEBIAN_RELEASE set, they take the newest packages of that release and its backports.
+# With BRBE_DEBIAN_RELEASE set, they take the newest packages of that release and its backports.
 
 # enter_work DIR: goes to a temporary folder beside DIR, and sets $target and the array $apt.
 enter_work()
@@ -16,7 +16,7 @@ enter_work()
 	# shellcheck disable=SC2034 # the callers run it
 	apt=(apt-get -qq -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache"
 		-o Dir::State::status=/dev/null -o "APT::Sandbox::User=$(id -un)")
-	[ -z "${DEBIAN_RELEASE-}" ] || use_release "$DEBIAN_RELEASE"
+	[ -z "${BRBE_DEBIAN_RELEASE-}" ] || use_release "$BRBE_DEBIAN_RELEASE"
 }
 
 use_release()

@@ -35,6 +35,7 @@ branches()
 	head -300 all | entries | cut -d/ -f1-7 | cmp - <(entries <"$GUEST/calc.script" | cut -d/ -f1-7)
 }
 
+# With 4,000 samples, a share's standard error is 0.8 points.
 @test "report gives each function the share of instructions that an exact recording does" {
 	shares()
 	{
@@ -44,7 +45,7 @@ branches()
 	join <(shares "${INPUT[@]}") <(shares -i "$BATS_FILE_TMPDIR/exact.brbe") >both
 	holds "$(wc -l <both) >= 3"
 	while read -r _ sampled exact; do
-		holds "$sampled > $exact - 2 && $sampled < $exact + 2"
+		holds "$sampled > $exact - 3 && $sampled < $exact + 3"
 	done <both
 }
 

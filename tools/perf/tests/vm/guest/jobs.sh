@@ -38,9 +38,14 @@ ours()
 	echo $? >"$name.status"
 }
 
+pmu_interrupts()
+{
+	awk '/arm-pmu/ { print $2 + $3 }' /proc/interrupts
+}
+
 job_record()
 {
-	local service recorder
+	local service recorder enough
 
 	ours chains.data -g -e instructions -c 20011 -q -- taskset 1 exceptions 300
 	ours packed.data -z -m 16 -F 5000 -- taskset 1 exceptions 300
@@ -54,11 +59,10 @@ job_record()
 	ours all.data -a -j any,u,k -c 100003 -- taskset 1 exceptions 300
 	ours cpu.data -C 0 -c 100003 -- taskset 1 exceptions 300
 	ours missing.data -p 4194303 -- true
+	enough=$(($(pmu_interrupts) + 200))
 	perf-brbe record -o service.brbe -p $service -c 100003 2>service.brbe.log &
 	recorder=$!
-	# perf opens events to probe the kernel, too, but maps only those that it records.
-	until grep -qs perf_event /proc/[0-9]*/maps; do usleep 10000; done
-	usleep 300000
+	while [ "$(pmu_interrupts)" -lt $enough ] && kill -0 $recorder; do usleep 10000; done
 	kill $recorder
 	wait $recorder
 	echo $? >service.brbe.status
@@ -107,7 +111,7 @@ job_spe()
 # As a user would: with perf's default event and frequency, and with perf's own files.
 job_programs()
 {
-	taskset 1 perf record -b -o calc.data -- calc 50000 >calc.out
+	taskset 1 perf record -b -o calc.data -- calc 100000 >calc.out
 	perf script -i calc.data -F brstack | head -300 >calc.script
 	perf script -i calc.data -F period,ip >calc.samples
 	perf report -i calc.data --stats >calc.stats

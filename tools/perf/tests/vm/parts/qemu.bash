@@ -9,7 +9,7 @@ qemu_python=$vm/python/usr/lib/python3/dist-packages
 configure_qemu()
 {
 	[ ! -f "$2/build.ninja" ] || return 0
-	[ -d "$vm/python" ] || DEBIAN_RELEASE=$newer_release "$scripts/debian-arm64.sh" "$vm/python" \
+	[ -d "$vm/python" ] || BRBE_DEBIAN_RELEASE=$newer_release "$scripts/debian-arm64.sh" "$vm/python" \
 		meson python3-pycotap python3-qemu-qmp
 	printf 'CONFIG_%s=y\n' ARM_VIRT VIRTIO_BLK >"$1/configs/devices/aarch64-softmmu/virt.mak"
 	mkdir -p "$2"

@@ -26,7 +26,7 @@ part_sysroot()
 # Debian's newest kernel and perf, as they come.
 part_debian()
 {
-	local -x DEBIAN_RELEASE=$newer_release
+	local -x BRBE_DEBIAN_RELEASE=$newer_release
 
 	[ -d "$vm/debian/perf" ] || "$scripts/debian-arm64.sh" "$vm/debian/perf" --depends linux-perf >/dev/null
 	[ -d "$vm/debian/kernel" ] || "$scripts/debian-kernel.sh" "$vm/debian/kernel"
