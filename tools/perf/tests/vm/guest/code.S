@@ -82,6 +82,7 @@ label do_load
 label do_jump
 	br	x0
 label do_spin
+label spin_on_signal
 	subs	x0, x0, #1
 	b.ne	do_spin
 	ret

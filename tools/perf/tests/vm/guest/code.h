@@ -17,6 +17,8 @@ void do_spin(uint64_t rounds);
 extern const char ladder_end[], secret_end[], six_types_end[], five_branches_end[], do_spin_end[];
 extern const char at_b[], at_br[], at_bl[], at_blr[], at_ret[], at_cond[];
 
+/* do_spin() as a signal's handler. */
+void spin_on_signal(int number);
 void do_yield(void);
 void do_set_affinity(const uint64_t *cpus);
 /* Each causes an exception. The argument is an address, where one is needed. */

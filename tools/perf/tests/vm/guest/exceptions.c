@@ -226,7 +226,7 @@ static void a_user_stack_ends_at_a_signal(void **state)
 	unsigned int in_handler = 0;
 
 	(void)state;
-	signal(SIGUSR1, (void (*)(int))(void *)do_spin);
+	signal(SIGUSR1, spin_on_signal);
 	for (int round = 0; round < 100; round++)
 		kill(getpid(), SIGUSR1);
 	sampler__disable(&sampler);

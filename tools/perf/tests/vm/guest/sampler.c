@@ -43,7 +43,10 @@ int open_event(struct perf_event_attr attr, pid_t pid, int cpu)
 
 	if (fd < 0)
 		return -errno;
-	assert_true((size_t)fd < COUNT(events));
+	if ((size_t)fd >= COUNT(events)) {
+		close(fd);
+		return -EMFILE;
+	}
 	events[fd].open = true;
 	return fd;
 }
