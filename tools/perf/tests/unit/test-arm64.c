@@ -111,6 +111,7 @@ int main(void)
 		cmocka_unit_test(instructions_have_their_type_and_distance),
 		cmocka_unit_test(the_filter_can_be_inverted_and_spares_exceptions),
 		cmocka_unit_test(the_buffer_keeps_the_newest_records),
+		cmocka_unit_test(two_records_in_one_cycle_have_a_known_count_of_zero),
 		cmocka_unit_test(doctor_names_each_obstacle),
 	};
 

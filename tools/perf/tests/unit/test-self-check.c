@@ -257,6 +257,7 @@ int main(void)
 		cmocka_unit_test(sound_machines_pass),
 		cmocka_unit_test(faults_of_the_buffer_fail),
 		cmocka_unit_test(faults_of_the_fields_fail),
+		cmocka_unit_test(a_late_freeze_passes),
 		cmocka_unit_test(faults_of_cycles_and_predictions_fail),
 		cmocka_unit_test(faults_of_filters_and_exceptions_fail),
 		cmocka_unit_test(only_a_lack_of_rights_excuses_an_event),

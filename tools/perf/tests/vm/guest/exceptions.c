@@ -226,7 +226,7 @@ static void a_user_stack_ends_at_a_signal(void **state)
 	unsigned int in_handler = 0;
 
 	(void)state;
-	signal(SIGUSR1, spin_on_signal);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = spin_on_signal }, NULL);
 	for (int round = 0; round < 100; round++)
 		kill(getpid(), SIGUSR1);
 	sampler__disable(&sampler);

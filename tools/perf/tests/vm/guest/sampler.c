@@ -66,7 +66,10 @@ struct sampler sampler__open(struct perf_event_attr attr, pid_t pid, int cpu)
 {
 	struct sampler sampler = { .fd = open_event(attr, pid, cpu) };
 
-	assert_in_range(sampler.fd, 0, 1024);
+	if (sampler.fd < 0) {
+		fail_msg("the event was refused, with error %d", -sampler.fd);
+		return sampler;
+	}
 	sampler.page = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
 			    sampler.fd, 0);
 	assert_ptr_not_equal(sampler.page, MAP_FAILED);
