@@ -47,9 +47,12 @@ static struct event *add_event(enum event_unit unit)
 /* The estimate that each record of a sample of the first event gets. */
 static u64 weigh_evenly(u64 period, u64 ip)
 {
-	struct sample sample = {
-		.event = t.rec.events.all.items, .ip = ip, .period = period, .nr_entries = DEPTH
-	};
+	static const struct brbe_entry entries[DEPTH];
+	struct sample sample = { .event = t.rec.events.all.items,
+				 .ip = ip,
+				 .period = period,
+				 .nr_entries = DEPTH,
+				 .entries = (const u8 *)entries };
 	struct sample_weights weights;
 
 	t.machine.rec = &t.rec;
