@@ -14,6 +14,8 @@ ASK="next      please post this output in an issue of the perf-brbe project"
 	fi
 	contains "$(cat "$GUEST/doctor.log")" "can record: this user can record user and kernel branches"
 	records=$(cat "$GUEST/branches")
-	grep -E "^depth +ok: ($records|$((records - 1))) records" "$GUEST/doctor.log"
+	# After a late freeze, the interrupt takes one record.
+	[[ $MODES != *unkind* ]] || records=$((records - 1))
+	contains "$(cat "$GUEST/doctor.log")" "depth     ok: $records records"
 	contains "$(cat "$GUEST/doctor.log")" $'result    passed: 11 ok, 0 failed, 0 skipped\n'"$ASK"$'\nstatus 0'
 }

@@ -50,8 +50,10 @@ CPU 1 MIDR 0xf0510, PMU type ${types[1]}, minimum interval 1024"
 }
 
 @test "the patched perf still reads stock perf's recording" {
-	same "$(patched report -D -i "$GUEST/stock-one.data" | metadata | grep '^PMU Type')" \
-		"PMU Type $(head -1 "$GUEST/types")"
+	dump=$(patched report -D -i "$GUEST/stock-one.data" | metadata)
+	# Stock perf 6.12 writes version 1, which has only this line.
+	[ "$KERNEL" = linux ] || dump=$(grep '^PMU Type' <<<"$dump")
+	same "$dump" "PMU Type $(head -1 "$GUEST/types")"
 	same "$(kept stock-one)" "$(cat "$GUEST/stock-one.written")"
 }
 

@@ -109,17 +109,21 @@ static void a_system_call_and_its_return(void **state)
 }
 
 /* The interrupts come from the cycle counter, whose overflow freezes nothing. */
-static void an_interrupt(void **state)
+static void catch_interrupt(bool (*check)(const struct cause *, const struct perf_branch_entry *))
 {
 	struct cause cause = { do_spin, 5000, ADDRESS(do_spin), PERF_BR_IRQ, 0, VECTOR_IRQ };
 	struct perf_event_attr ticks = {
 		.size = sizeof(ticks), .sample_period = 10009, .exclude_kernel = 1, .exclude_hv = 1
 	};
-	int fd = open_event(ticks, 0, -1);
 
+	assert_true(open_event(ticks, 0, -1) >= 0);
+	catch(&cause, check);
+}
+
+static void an_interrupt(void **state)
+{
 	(void)state;
-	assert_true(fd >= 0);
-	catch(&cause, is_entry);
+	catch_interrupt(is_entry);
 }
 
 static void an_undefined_instruction(void **state)
@@ -157,7 +161,7 @@ static void a_breakpoint(void **state)
 static bool is_watchpoint(const struct cause *cause, const struct perf_branch_entry *entry)
 {
 	/* The kernel then steps over the load, which is an exception from the next address. */
-	return entry->from == cause->from && is_entry(cause, entry);
+	return entry->from == cause->from && is_unpredicted(cause, entry);
 }
 
 static void a_watchpoint(void **state)
@@ -184,12 +188,23 @@ static void a_watchpoint(void **state)
 
 static void nothing_predicts_an_exception(void **state)
 {
-	struct cause cause = {
-		do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0, VECTOR_SYNCHRONOUS
+	const struct cause causes[] = {
+		{ do_svc, 0, ADDRESS(after_svc), PERF_BR_SYSCALL, 0, VECTOR_SYNCHRONOUS },
+		{ do_udf, 0, ADDRESS(do_udf), PERF_BR_IRQ, 0, VECTOR_SYNCHRONOUS },
+		{ do_load, UNMAPPED, ADDRESS(do_load), PERF_BR_EXTEND_ABI, PERF_BR_NEW_FAULT_DATA,
+		  VECTOR_SYNCHRONOUS },
+		{ do_jump, UNMAPPED, UNMAPPED, PERF_BR_EXTEND_ABI, PERF_BR_NEW_FAULT_INST,
+		  VECTOR_SYNCHRONOUS },
+		{ do_jump, ADDRESS(ladder) + 2, ADDRESS(ladder) + 2, PERF_BR_EXTEND_ABI,
+		  PERF_BR_NEW_FAULT_ALGN, VECTOR_SYNCHRONOUS },
+		{ do_brk, 0, ADDRESS(do_brk), PERF_BR_EXTEND_ABI, PERF_BR_ARM64_DEBUG_INST,
+		  VECTOR_SYNCHRONOUS },
 	};
 
 	(void)state;
-	catch(&cause, is_unpredicted);
+	for (size_t i = 0; i < COUNT(causes); i++)
+		catch(&causes[i], is_unpredicted);
+	catch_interrupt(is_unpredicted);
 }
 
 /* Its target is 0, as in a record that has only a source. */

@@ -20,8 +20,9 @@ static unsigned int count_ladders(struct sampler *sampler)
 		const struct perf_branch_entry *oldest = &sample->entries[sample->nr - 1];
 
 		/* Before a late freeze, the interrupt may take a record that is not shown. */
-		if (sample->nr < depth() - !!freeze_delay() || !WITHIN(newest->to, ladder) ||
-		    !WITHIN(oldest->from, ladder) || oldest->from > newest->from)
+		if (sample->nr < depth() - !!freeze_delay() || sample->nr > depth() ||
+		    !WITHIN(newest->to, ladder) || !WITHIN(oldest->from, ladder) ||
+		    oldest->from > newest->from)
 			continue;
 		count++;
 		for (const struct perf_branch_entry *entry = newest; entry <= oldest; entry++) {
